@@ -1,0 +1,1 @@
+"""A research assistant on Neo4j whose every claim is checked against the rows it cites."""

@@ -1,0 +1,19 @@
+"""Where shipped files and downloads lie."""
+
+from pathlib import Path
+
+import platformdirs
+
+APP = "graph-research-assistant"
+_PACKAGE = Path(__file__).parent
+
+
+def shipped(name: str) -> Path:
+    """`cypher` or `fixtures`: inside the package in a wheel, beside it in a checkout."""
+    inside = _PACKAGE / name
+    return inside if inside.is_dir() else _PACKAGE.parent / name
+
+
+def cache_dir() -> Path:
+    """Downloads are kept apart from the home, so that a new home downloads nothing again."""
+    return platformdirs.user_cache_path(APP, appauthor=False)

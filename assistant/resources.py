@@ -1,8 +1,11 @@
-"""Where shipped files and downloads lie."""
+"""Where shipped files, downloads and the optional parts are found."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
+
+from assistant.errors import UsageError
 
 APP = "graph-research-assistant"
 _PACKAGE = Path(__file__).parent
@@ -17,3 +20,8 @@ def shipped(name: str) -> Path:
 def cache_dir() -> Path:
     """Downloads are kept apart from the home, so that a new home downloads nothing again."""
     return platformdirs.user_cache_path(APP, appauthor=False)
+
+
+def require_local_extra(module: str, part: str, otherwise: str) -> None:
+    if find_spec(module) is None:
+        raise UsageError(f"{part} is not installed: install this package with its `local` extra, or {otherwise}.")

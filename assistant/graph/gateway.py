@@ -1,0 +1,120 @@
+"""The one way to Neo4j: deadlines, row caps, retries, and errors that name their cause."""
+
+import asyncio
+import ssl
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import neo4j
+from neo4j import exceptions
+
+from assistant.errors import AssistantError, GraphError, QueryError
+from assistant.evidence import Row
+from assistant.graph.values import plain
+from assistant.text import one_line
+
+MAX_RECORDS = 1000
+_RETRY_WAITS = (0.0, 0.3)
+_CONNECT_SECONDS = 10
+_WRITE_SECONDS = 3600
+# The server looks at deadlines only every two seconds, so the client allows it that long to end the query.
+_GRACE_SECONDS = 2.5
+
+
+@dataclass(frozen=True)
+class Server:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None = None
+
+    def driver(self) -> neo4j.AsyncDriver:
+        return neo4j.AsyncGraphDatabase.driver(
+            self.uri,
+            auth=(self.username, self.password),
+            connection_timeout=_CONNECT_SECONDS,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Read-only access. The caller owns the driver."""
+
+    driver: neo4j.AsyncDriver
+    database: str | None = None
+    timeout: float = 30
+    revive: Callable[[], Awaitable[object]] | None = None
+    """Starts the server again, if it is ours."""
+
+    async def read(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        return await self._run(query, parameters, neo4j.READ_ACCESS, self.timeout)
+
+    async def one(self, query: str, parameters: Mapping[str, Any] | None = None) -> Row:
+        """For a query that always gives exactly one record."""
+        (record,) = await self.read(query, parameters)
+        return record
+
+    async def _run(self, query: str, parameters: Mapping[str, Any] | None, mode: str, timeout: float) -> list[Row]:
+        waits = list(_RETRY_WAITS)
+        while True:
+            try:
+                async with asyncio.timeout(timeout + _GRACE_SECONDS):
+                    return await self._attempt(query, parameters, mode, timeout)
+            except TimeoutError:
+                raise _timed_out(timeout) from None
+            except (exceptions.Neo4jError, exceptions.DriverError) as error:
+                if not waits or not error.is_retryable() or _is_time_out(error):
+                    raise _explained(error, timeout) from error
+                if self.revive and isinstance(error, exceptions.DriverError):
+                    await self.revive()
+                await asyncio.sleep(waits.pop(0))
+
+    async def _attempt(self, query: str, parameters: Mapping[str, Any] | None, mode: str, timeout: float) -> list[Row]:
+        # An auto-commit query takes one round trip, where a managed transaction takes two.
+        async with self.driver.session(database=self.database, default_access_mode=mode) as session:
+            # Naming the language keeps the meaning the same on servers that default to a later one.
+            result = await session.run(neo4j.Query("CYPHER 5 " + query, timeout=timeout), dict(parameters or {}))
+            records = await result.fetch(MAX_RECORDS + 1)
+        if len(records) > MAX_RECORDS:
+            raise QueryError(f"The query returned over {MAX_RECORDS:,} records: narrow it.")
+        return [plain(dict(record.items())) for record in records]
+
+
+class WritableGraph(Graph):
+    """For the loader alone. Writes may be retried, so each must be idempotent."""
+
+    async def write(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        return await self._run(query, parameters, neo4j.WRITE_ACCESS, _WRITE_SECONDS)
+
+
+def _is_time_out(error: Exception) -> bool:
+    return isinstance(error, exceptions.Neo4jError) and "TransactionTimedOut" in (error.code or "")
+
+
+def _timed_out(timeout: float) -> QueryError:
+    return QueryError(f"The query timed out after {timeout:g} s: narrow it, or raise ASSISTANT_QUERY_TIMEOUT.")
+
+
+def _is_untrusted(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    causes = error.exceptions if isinstance(error, BaseExceptionGroup) else (error.__cause__ or error.__context__,)
+    return isinstance(error, ssl.SSLCertVerificationError) or any(map(_is_untrusted, causes))
+
+
+def _explained(error: exceptions.Neo4jError | exceptions.DriverError, timeout: float) -> AssistantError:
+    if _is_untrusted(error):
+        return GraphError("Neo4j's certificate is not trusted: add its authority to SSL_CERT_FILE, or check NEO4J_URI.")
+    if isinstance(error, exceptions.DriverError):
+        return GraphError("Neo4j cannot be reached: check that it is running, and the address and scheme in NEO4J_URI.")
+    code = error.code or ""
+    if isinstance(error, exceptions.AuthError) or code.endswith("AuthenticationRateLimit"):
+        return GraphError("Neo4j refused the user name or password: check NEO4J_USERNAME and NEO4J_PASSWORD.")
+    if code.endswith(("DatabaseNotFound", "DatabaseUnavailable")):
+        return GraphError("Neo4j does not have that database online: check NEO4J_DATABASE.")
+    if _is_time_out(error):
+        return _timed_out(timeout)
+    return QueryError(f"Neo4j refused the query: {one_line(error.message or code, 300)}")

@@ -1,0 +1,1 @@
+"""Chat and embedding models: hosted through `openai`, or built in."""

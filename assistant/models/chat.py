@@ -1,0 +1,97 @@
+"""The one model operation: messages and a pydantic type in, an instance out, with the usage counted."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, TypedDict, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from assistant.models.schema import wire_schema
+from assistant.state import Usage
+
+T = TypeVar("T", bound=BaseModel)
+Stop = Literal["done", "length", "filter", "refusal"]
+
+ATTEMPTS = 3
+_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
+_STOPS: dict[Stop, str] = {
+    "length": "was cut off at the token limit",
+    "filter": "was stopped by the provider's content filter",
+    "refusal": "was a refusal",
+}
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    usage: Usage
+    stop: Stop = "done"
+
+
+class ChatModel(Protocol):
+    @property
+    def label(self) -> str:
+        """The model and where it runs, for the user."""
+
+    @property
+    def context_tokens(self) -> int: ...
+
+    @property
+    def bounded(self) -> bool:
+        """Whether it takes length limits and lists of valid handles in a schema. Small models need them."""
+
+    async def complete(self, messages: Sequence[Message], name: str, schema: dict[str, Any]) -> Completion: ...
+
+
+class Meter(Protocol):
+    def spent(self, usage: Usage) -> None: ...
+
+
+class BadReply(Exception):
+    """The model gave nothing usable. The message is worded by code, and ends "the reply ..."."""
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side for English with IDs in it; other scripts take more bytes and more tokens alike."""
+    return len(text.encode(errors="replace")) // 3 + 1
+
+
+async def ask(
+    model: ChatModel,
+    messages: Sequence[Message],
+    reply: type[T],
+    meter: Meter,
+    choices: Mapping[str, Sequence[str]] | None = None,
+) -> T:
+    """`choices` gives the values now valid for named string types, for models that can be held to them."""
+    schema = wire_schema(reply, bounded=model.bounded, choices=choices or {})
+    correction = ""
+    for _ in range(ATTEMPTS):
+        # The correction joins the last user message, so roles still alternate and the prompt does not grow.
+        last = Message(role="user", content=messages[-1]["content"] + correction)
+        completion = await model.complete([*messages[:-1], last], reply.__name__, schema)
+        meter.spent(completion.usage)
+        if completion.stop in ("filter", "refusal"):
+            raise BadReply(_STOPS[completion.stop])
+        if completion.stop == "length":
+            problem, correction = _STOPS["length"], "\n\nYour last reply was too long and was cut off. Be brief."
+            continue
+        try:
+            return reply.model_validate_json(_json_in(completion.text))
+        except ValidationError as error:
+            faults = "; ".join(f"{'.'.join(map(str, e['loc']))} {e['msg']}".strip() for e in error.errors()[:4])
+            problem, correction = "was not in the form asked for", f"\n\nYour last reply was invalid: {faults}."
+    raise BadReply(problem)
+
+
+def _json_in(text: str) -> str:
+    """Without the thinking, code fence or remarks that some models put around it."""
+    if not text.lstrip().startswith("{"):
+        text = _THINKING.sub("", text)
+    return text[max(text.find("{"), 0) : text.rfind("}") + 1]

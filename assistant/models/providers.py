@@ -1,0 +1,52 @@
+"""Which models the settings name."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+from assistant.events import Notify
+from assistant.models.builtin import BuiltinModel
+from assistant.models.chat import ChatModel
+from assistant.models.embedders import BuiltinEmbedder, Embedder, HostedEmbedder
+from assistant.models.hosted import HostedModel
+from assistant.models.service import Service
+from assistant.settings import Settings
+
+DEFAULT_MODEL = "gpt-6-luna"
+_OPENAI_EMBEDDERS = ("text-embedding-3-small", "text-embedding-ada-002")
+
+
+@dataclass(frozen=True)
+class Models:
+    manager: ChatModel
+    specialist: ChatModel
+
+    @property
+    def label(self) -> str:
+        same = self.manager.label == self.specialist.label
+        return self.specialist.label if same else f"{self.specialist.label}, managed by {self.manager.label}"
+
+
+def chat_models(settings: Settings, service: Service | None, notify: Notify) -> Models:
+    if service is None:
+        builtin = BuiltinModel(settings, notify)
+        return Models(builtin, builtin)
+    name = settings.model or settings.foundry_model_deployment_name or DEFAULT_MODEL
+    return Models(HostedModel(service, settings.manager_model or name, settings), HostedModel(service, name, settings))
+
+
+def embedders(settings: Settings, service: Service | None, notify: Notify) -> list[Embedder]:
+    """Those available, in order of preference. The built-in one costs nothing and outlives any key."""
+    found: list[Embedder] = []
+    if service and settings.embedding_deployment_name:
+        found.append(HostedEmbedder(service, settings.embedding_deployment_name))
+    if find_spec("onnxruntime") and find_spec("tokenizers"):
+        found.append(BuiltinEmbedder(notify))
+    if service and settings.provider == "openai":
+        named = settings.embedding_deployment_name
+        found += [HostedEmbedder(service, name, 1536) for name in _OPENAI_EMBEDDERS if name != named]
+    return found
+
+
+def hosted_service(settings: Settings) -> Service | None:
+    """The caller closes it."""
+    return None if settings.provider == "built-in" else Service(settings)

@@ -1,0 +1,51 @@
+"""JSON Schemas in the strict subset that OpenAI, Azure and local grammars all accept."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+BOUNDS = "x-bounds"
+"""Holds keywords that only steer generation. Azure refuses them, so they are sent to local models alone."""
+
+CHOICE = "x-choice"
+"""Names the list of values that a string may take in one request."""
+
+_KEPT = ("type", "enum", "$ref")
+
+
+def bounds(**keywords: Any) -> Any:
+    return Field(json_schema_extra={BOUNDS: keywords})
+
+
+def choice(name: str) -> Any:
+    return Field(json_schema_extra={CHOICE: name})
+
+
+def wire_schema(reply: type[BaseModel], *, bounded: bool, choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    def strict(node: dict[str, Any]) -> dict[str, Any]:
+        result = {key: node[key] for key in _KEPT if key in node}
+        if "const" in node:
+            result["enum"] = [node["const"]]
+        if "items" in node:
+            result["items"] = strict(node["items"])
+        if "anyOf" in node:
+            result["anyOf"] = [strict(option) for option in node["anyOf"]]
+        if "properties" in node:
+            result["properties"] = {name: strict(field) for name, field in node["properties"].items()}
+            result |= {"required": list(node["properties"]), "additionalProperties": False}
+        if "$defs" in node:
+            result["$defs"] = {name: strict(part) for name, part in node["$defs"].items()}
+        if bounded:
+            result |= node.get(BOUNDS, {})
+            if values := choices.get(node.get(CHOICE, "")):
+                result["enum"] = list(values)
+        return result
+
+    return strict(_declared(reply))
+
+
+@cache
+def _declared(reply: type[BaseModel]) -> dict[str, Any]:
+    return reply.model_json_schema()

@@ -1,0 +1,130 @@
+"""What the user can set, from keyword arguments or the environment."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+import platformdirs
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from assistant.errors import UsageError
+from assistant.resources import APP
+
+Provider = Literal["built-in", "openai", "compatible", "azure"]
+_PREFIX = "ASSISTANT_"
+
+
+def _address(*schemes: str) -> AfterValidator:
+    def check(address: str) -> str:
+        parts = urlsplit(address)
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+            raise ValueError(f"must start with {' or '.join(s + '://' for s in schemes)} and name a host")
+        if parts.username or parts.password:
+            raise ValueError("must not hold a user name or password")
+        return address.rstrip("/")
+
+    return AfterValidator(check)
+
+
+_Http = Annotated[str, _address("https", "http")]
+_Bolt = Annotated[str, _address("neo4j+s", "neo4j+ssc", "neo4j", "bolt+s", "bolt+ssc", "bolt")]
+
+
+def _variable(field: str) -> str:
+    """Other products' variables keep their usual names; ours have a prefix."""
+    usual = field.startswith(("neo4j_", "openai_", "azure_", "foundry_", "embedding_deployment_"))
+    return field.upper() if usual else _PREFIX + field.upper()
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        alias_generator=_variable, validate_by_name=True, env_prefix=_PREFIX, env_ignore_empty=True, frozen=True
+    )
+
+    neo4j_uri: _Bolt | None = None
+    neo4j_username: str = "neo4j"
+    neo4j_password: SecretStr | None = None
+    neo4j_database: str | None = None
+
+    openai_api_key: SecretStr | None = None
+    openai_base_url: _Http | None = None
+    azure_openai_endpoint: _Http | None = None
+    azure_openai_api_key: SecretStr | None = None
+    azure_tenant_id: str | None = None
+    foundry_project_endpoint: _Http | None = None
+    foundry_model_deployment_name: str | None = None
+    embedding_deployment_name: str | None = None
+
+    model: str | None = None
+    manager_model: str | None = None
+    builtin_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    max_output_tokens: PositiveInt | None = None
+    reasoning_effort: str | None = None
+    context_tokens: Annotated[int, Field(ge=2048)] | None = None
+    model_timeout: PositiveFloat = 120
+
+    home: Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())] = Field(
+        default_factory=lambda: platformdirs.user_data_path(APP, appauthor=False)
+    )
+    sample: bool = False
+    local_release: Literal["2026.08.1", "5.26.30"] = "2026.08.1"
+    idle_seconds: PositiveFloat = 900
+    query_timeout: PositiveFloat = 30
+
+    max_rounds: PositiveInt = 10
+    max_stalls: PositiveInt = 3
+    max_resets: Annotated[int, Field(ge=0)] = 2
+    max_repairs: Annotated[int, Field(ge=0)] = 1
+    review: bool = True
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            # Not pydantic's own text, which repeats the input and so could show a secret.
+            first = error.errors()[0]
+            reason = first["msg"].removeprefix("Value error, ")
+            raise UsageError(f"{first['loc'][0]}: {reason}." if first["loc"] else reason) from None
+
+    @property
+    def azure_endpoint(self) -> str | None:
+        return self.azure_openai_endpoint or self.foundry_project_endpoint
+
+    @property
+    def provider(self) -> Provider:
+        if self.azure_endpoint:
+            return "azure"
+        if self.openai_base_url:
+            return "compatible"
+        return "openai" if self.openai_api_key else "built-in"
+
+    @model_validator(mode="after")
+    def _refuse_half_made(self) -> Self:
+        for field, needs in _NEEDS.items():
+            if getattr(self, field) and not any(getattr(self, other) for other in needs):
+                wanted = " or ".join(map(_variable, needs))
+                raise ValueError(f"{_variable(field)} is set without {wanted}: set that too, or unset it.")
+        addresses = [_variable(field) for field in _MODEL_ADDRESSES if getattr(self, field)]
+        if len(addresses) > 1:
+            raise ValueError(f"{' and '.join(addresses)} each name a model service: keep one.")
+        return self
+
+
+_AZURE_ADDRESSES = ("azure_openai_endpoint", "foundry_project_endpoint")
+_MODEL_ADDRESSES = ("openai_base_url", *_AZURE_ADDRESSES)
+_ANY_SERVICE = ("openai_api_key", *_MODEL_ADDRESSES)
+_NEEDS = {
+    "neo4j_uri": ("neo4j_password",),
+    "neo4j_password": ("neo4j_uri",),
+    "neo4j_database": ("neo4j_uri",),
+    "openai_base_url": ("model",),
+    "azure_openai_api_key": _AZURE_ADDRESSES,
+    "foundry_model_deployment_name": _AZURE_ADDRESSES,
+    "azure_openai_endpoint": ("foundry_model_deployment_name", "model"),
+    "foundry_project_endpoint": ("foundry_model_deployment_name", "model"),
+    "model": _ANY_SERVICE,
+    "manager_model": _ANY_SERVICE,
+    "embedding_deployment_name": _ANY_SERVICE,
+}

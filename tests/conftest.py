@@ -1,0 +1,130 @@
+"""One real Neo4j for the whole test run. Community has a single database, so data sets take turns in it."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from assistant.graph.gateway import Graph, Server, WritableGraph
+from assistant.graph.local.server import LocalServer
+from assistant.settings import Settings
+
+SHARED = Path(__file__).parent.parent.parent / "shared"
+SETTING_PREFIXES = ("ASSISTANT_", "NEO4J_", "OPENAI_", "AZURE_", "FOUNDRY_", "EMBEDDING_")
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--neo4j", default=Settings.model_fields["local_release"].default, help="The release to test on")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "graph: uses the shared Neo4j (set from the test's fixtures)")
+    # No test may reach the developer's own graph or a paid service.
+    for name in list(os.environ):
+        if name.upper().startswith(SETTING_PREFIXES):
+            del os.environ[name]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker("graph")
+    # Tests of one data set run together, so that each set is loaded once.
+    items.sort(key=lambda item: [name for name in item.fixturenames if name.endswith("_graph")])
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASSISTANT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"../shared/{name} is not here")
+    return SHARED / name
+
+
+def docker_answers():
+    installed = shutil.which("docker") and (os.environ.get("DOCKER_HOST") or Path("/var/run/docker.sock").exists())
+    return bool(installed) and subprocess.run(["docker", "info"], capture_output=True).returncode == 0
+
+
+@contextmanager
+def in_container(release):
+    from testcontainers.community.neo4j import Neo4jContainer
+
+    container = Neo4jContainer(f"neo4j:{release}").with_env("NEO4J_dbms_usage__report_enabled", "false")
+    if not release.startswith("5."):
+        container.with_env("NEO4J_dbms_fleet__manager_enabled", "false")
+        container.with_env("NEO4J_server_fleet__discovery_enabled", "false")
+    with container:
+        yield Server(container.get_connection_url(), container.username, container.password, "neo4j")
+
+
+@contextmanager
+def in_process(release, folder):
+    local = LocalServer(Settings(home=folder, local_release=release))
+    try:
+        yield local.ensure()
+    finally:
+        local.stop(delete=True)
+
+
+@pytest.fixture(scope="session")
+def server(pytestconfig, tmp_path_factory):
+    release = pytestconfig.getoption("neo4j")
+    with in_container(release) if docker_answers() else in_process(release, tmp_path_factory.mktemp("neo4j")) as server:
+        yield server
+
+
+@pytest.fixture
+def server_env(server):
+    """The variables that point the product at the test server."""
+    return {"NEO4J_URI": server.uri, "NEO4J_USERNAME": server.username, "NEO4J_PASSWORD": server.password}
+
+
+class Database:
+    def __init__(self, driver):
+        self.writer = WritableGraph(driver, "neo4j")
+        self.reader = Graph(driver, "neo4j")
+        self.holding = None
+
+    async def clear(self):
+        self.holding = None
+        await self.writer.write("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 10000 ROWS")
+        for kind, show in (("CONSTRAINT", "SHOW CONSTRAINTS"), ("INDEX", "SHOW INDEXES WHERE type <> 'LOOKUP'")):
+            for row in await self.writer.read(show):
+                await self.writer.write(f"DROP {kind} `{row['name']}`")
+
+    async def hold(self, name, fill):
+        """The graph with the named data set in it, which tests must leave as it is."""
+        if self.holding != name:
+            await self.clear()
+            await fill(self.writer)
+            self.holding = name
+        return self.reader
+
+
+@pytest.fixture(scope="session")
+async def database(server):
+    async with server.driver() as driver:
+        yield Database(driver)
+
+
+@pytest.fixture
+async def empty_graph(database):
+    """No nodes and no indexes, and writable."""
+    await database.clear()
+    return database.writer

@@ -72,6 +72,7 @@ class Settings(BaseSettings):
     local_release: Literal["2026.08.1", "5.26.30"] = "2026.08.1"
     idle_seconds: PositiveFloat = 900
     query_timeout: PositiveFloat = 30
+    trust_investor_direction: bool = False
 
     max_rounds: PositiveInt = 10
     max_stalls: PositiveInt = 3

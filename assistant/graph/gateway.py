@@ -57,30 +57,30 @@ class Graph:
         (record,) = await self.read(query, parameters)
         return record
 
-    async def _run(self, query: str, parameters: Mapping[str, Any] | None, mode: str, timeout: float) -> list[Row]:
+    async def _run(self, query: str, parameters: Mapping[str, Any] | None, mode: str, seconds: float) -> list[Row]:
         waits = list(_RETRY_WAITS)
         while True:
             try:
-                async with asyncio.timeout(timeout + _GRACE_SECONDS):
-                    return await self._attempt(query, parameters, mode, timeout)
+                async with asyncio.timeout(seconds + _GRACE_SECONDS):
+                    return await self._attempt(query, parameters, mode, seconds)
             except TimeoutError:
-                raise _timed_out(timeout) from None
+                raise _timed_out(seconds) from None
             except (exceptions.Neo4jError, exceptions.DriverError) as error:
                 if not waits or not error.is_retryable() or _is_time_out(error):
-                    raise _explained(error, timeout) from error
+                    raise _explained(error, seconds) from error
                 if self.revive and isinstance(error, exceptions.DriverError):
                     await self.revive()
                 await asyncio.sleep(waits.pop(0))
 
-    async def _attempt(self, query: str, parameters: Mapping[str, Any] | None, mode: str, timeout: float) -> list[Row]:
+    async def _attempt(self, query: str, parameters: Mapping[str, Any] | None, mode: str, seconds: float) -> list[Row]:
         # An auto-commit query takes one round trip, where a managed transaction takes two.
         async with self.driver.session(database=self.database, default_access_mode=mode) as session:
             # Naming the language keeps the meaning the same on servers that default to a later one.
-            result = await session.run(neo4j.Query("CYPHER 5 " + query, timeout=timeout), dict(parameters or {}))
+            result = await session.run(neo4j.Query("CYPHER 5 " + query, timeout=seconds), dict(parameters or {}))
             records = await result.fetch(MAX_RECORDS + 1)
         if len(records) > MAX_RECORDS:
             raise QueryError(f"The query returned over {MAX_RECORDS:,} records: narrow it.")
-        return [plain(dict(record.items())) for record in records]
+        return [plain(dict(record)) for record in records]
 
 
 class WritableGraph(Graph):
@@ -94,8 +94,8 @@ def _is_time_out(error: Exception) -> bool:
     return isinstance(error, exceptions.Neo4jError) and "TransactionTimedOut" in (error.code or "")
 
 
-def _timed_out(timeout: float) -> QueryError:
-    return QueryError(f"The query timed out after {timeout:g} s: narrow it, or raise ASSISTANT_QUERY_TIMEOUT.")
+def _timed_out(seconds: float) -> QueryError:
+    return QueryError(f"The query timed out after {seconds:g} s: narrow it, or raise ASSISTANT_QUERY_TIMEOUT.")
 
 
 def _is_untrusted(error: BaseException | None) -> bool:
@@ -105,7 +105,7 @@ def _is_untrusted(error: BaseException | None) -> bool:
     return isinstance(error, ssl.SSLCertVerificationError) or any(map(_is_untrusted, causes))
 
 
-def _explained(error: exceptions.Neo4jError | exceptions.DriverError, timeout: float) -> AssistantError:
+def _explained(error: exceptions.Neo4jError | exceptions.DriverError, seconds: float) -> AssistantError:
     if _is_untrusted(error):
         return GraphError("Neo4j's certificate is not trusted: add its authority to SSL_CERT_FILE, or check NEO4J_URI.")
     if isinstance(error, exceptions.DriverError):
@@ -116,5 +116,5 @@ def _explained(error: exceptions.Neo4jError | exceptions.DriverError, timeout: f
     if code.endswith(("DatabaseNotFound", "DatabaseUnavailable")):
         return GraphError("Neo4j does not have that database online: check NEO4J_DATABASE.")
     if _is_time_out(error):
-        return _timed_out(timeout)
+        return _timed_out(seconds)
     return QueryError(f"Neo4j refused the query: {one_line(error.message or code, 300)}")

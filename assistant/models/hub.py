@@ -19,7 +19,7 @@ def ensure_files(repository: str, files: Sequence[str], announce: Callable[[int]
 
     try:
         planned = snapshot_download(repository, allow_patterns=list(files), dry_run=True, tqdm_class=_no_bar())
-        if size := sum(file.file_size for file in planned if file.will_download):
+        if size := sum(file.file_size or 0 for file in planned if file.will_download):
             announce(size)
         folder = snapshot_download(repository, allow_patterns=list(files), tqdm_class=None if size else _no_bar())
     except Exception as error:  # The hub client passes on the errors of its own HTTP library.

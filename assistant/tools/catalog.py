@@ -1,0 +1,66 @@
+"""The ten tools by name."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from assistant.errors import UsageError
+from assistant.text import one_line
+from assistant.tools import arguments, articles, companies, people, relations
+from assistant.tools.context import Context
+from assistant.tools.selection import Selection
+from assistant.tools.vocabulary import Arguments, Call
+
+RowKind = Literal["company", "industry", "profile", "link", "role", "article"]
+
+
+@dataclass(frozen=True)
+class Tool:
+    arguments: type[Arguments]
+    select: Callable[[Context, Any], Awaitable[Selection]]
+    gives: RowKind
+    basic: tuple[str, ...]
+    """The arguments that are enough for its plain use."""
+
+    @property
+    def description(self) -> str:
+        return self.arguments.__doc__ or ""
+
+
+TOOLS = {
+    "search_companies": Tool(arguments.SearchCompanies, companies.search_companies, "company", ("search",)),
+    "list_industries": Tool(arguments.ListIndustries, companies.list_industries, "industry", ()),
+    "companies_in_industry": Tool(
+        arguments.CompaniesInIndustry, companies.companies_in_industry, "company", ("industry",)
+    ),
+    "query_company": Tool(arguments.QueryCompany, companies.query_company, "profile", ("company_name",)),
+    "analyze_relationships": Tool(
+        arguments.AnalyzeRelationships, relations.analyze_relationships, "link", ("company_name",)
+    ),
+    "people_at_company": Tool(arguments.PeopleAtCompany, people.people_at_company, "role", ("company_id",)),
+    "search_news": Tool(arguments.SearchNews, articles.search_news, "article", ("company_name", "query")),
+    "articles_in_month": Tool(arguments.ArticlesInMonth, articles.articles_in_month, "article", ("date",)),
+    "get_article": Tool(arguments.GetArticle, articles.get_article, "article", ("article_id",)),
+    "companies_in_article": Tool(
+        arguments.CompaniesInArticle, companies.companies_in_article, "company", ("article_id",)
+    ),
+}
+
+
+def parse(call: Call) -> Arguments:
+    """The call's typed arguments, or an error that says how to mend them."""
+    if call.tool not in TOOLS:
+        raise UsageError(f"There is no tool '{one_line(call.tool, 40)}': choose one of {', '.join(TOOLS)}.")
+    kind = TOOLS[call.tool].arguments
+    try:
+        return kind.model_validate(call.args)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = one_line(str(first["loc"][0]), 40)
+        if first["type"] == "extra_forbidden":
+            raise UsageError(
+                f"{call.tool} has no argument '{name}': it takes {', '.join(kind.model_fields)}."
+            ) from None
+        raise UsageError(f"{call.tool}: {name}: {first['msg'].removeprefix('Value error, ')}.") from None

@@ -1,0 +1,113 @@
+"""Which industries, cities and countries a name means."""
+
+from collections.abc import Callable, Iterable
+
+from assistant.evidence import Candidate, Reading
+from assistant.graph.cypher import cypher
+from assistant.text import words
+from assistant.tools.context import Context
+from assistant.tools.names import is_misspelling
+
+_OTHERS_SHOWN = 4
+_INDUSTRY_FILLERS = frozenset({"and", "business", "company", "firm", "industry", "market", "sector", "the"})
+_INDUSTRY_SHORT_FORMS = {"tech": "technology", "pharma": "pharmaceutical", "telecom": "telecommunication"}
+# Beside these, a country is known by its ISO 3166 names and codes.
+_PLACE_ALIASES = (
+    {"united states", "america"},
+    {"united kingdom", "uk", "britain", "great britain"},
+    {"united arab emirates", "uae"},
+    {"netherlands", "holland"},
+    {"russian federation", "russia"},
+    {"turkiye", "turkey"},
+    {"new york city", "new york", "nyc"},
+)
+
+Names = dict[str, list[str]]
+"""Each name with the keys of the nodes that bear it."""
+
+
+async def industries(context: Context, argument: str, asked: str, *, widely: bool = False) -> list[str]:
+    """A whole name of several words, or one in quotes, is that industry. Other words mean all that have them."""
+    names = await _names(context, "all", "IndustryCategory")
+    wanted = _industry_words(asked)
+    terms = {name: _industry_words(name) for name in names}
+    used = _first_found(
+        [name for name in names if wanted and set(wanted) <= set(terms[name])],
+        (name for name in names if wanted and all(any(_is_like(w, term) for term in terms[name]) for w in wanted)),
+    )
+    exact = [name for name in names if words(name) == words(asked)]
+    if exact and not widely and (len(words(asked)) > 1 or asked.startswith('"')):
+        return _use(context, argument, asked, names, exact, [name for name in used if name not in exact])
+    partly = [name for name in names if not used and set(wanted) & set(terms[name])]
+    return _use(context, argument, asked, names, used or exact, partly)
+
+
+async def cities(context: Context, asked: str) -> list[str]:
+    names = await _names(context, "exact_place", "City", name=asked.lower())
+    return _places(context, "city", asked, names or await _names(context, "all", "City"), _aliases)
+
+
+async def countries(context: Context, asked: str) -> list[str]:
+    return _places(context, "country", asked, await _names(context, "all", "Country"), _country_aliases)
+
+
+def _places(context: Context, argument: str, asked: str, names: Names, aliases: Callable[[str], set[str]]) -> list[str]:
+    wanted = _place(asked)
+    spellings = aliases(wanted)
+    plain = {name: _place(name) for name in names}
+    used = _first_found(
+        [name for name in names if plain[name] in spellings],
+        (name for name in names if is_misspelling(wanted, plain[name])),
+    )
+    partly = [name for name in names if not used and f" {wanted} " in f" {plain[name]} "]
+    return _use(context, argument, asked, names, used, partly)
+
+
+def _place(name: str) -> str:
+    return " ".join(words(name.replace(".", ""))).removeprefix("the ")
+
+
+def _aliases(place: str) -> set[str]:
+    return {place}.union(*(group for group in _PLACE_ALIASES if place in group))
+
+
+def _country_aliases(place: str) -> set[str]:
+    import pycountry
+
+    spellings = _aliases(place)
+    for country in pycountry.countries:
+        known = {_place(value) for field, value in country if field not in ("flag", "numeric")}
+        if known & spellings:
+            return known.union(*map(_aliases, known))
+    return spellings
+
+
+def _industry_words(name: str) -> list[str]:
+    singular = (word[:-3] + "y" if word.endswith("ies") else word for word in words(name))
+    found = (word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word for word in singular)
+    return [_INDUSTRY_SHORT_FORMS.get(word, word) for word in found if word not in _INDUSTRY_FILLERS]
+
+
+def _is_like(asked: str, term: str) -> bool:
+    """A slip of the hand, or another ending: "banking" for "bank"."""
+    stems = [word.removesuffix("ing").removesuffix("er") for word in (asked, term)]
+    return stems[0] == stems[1] or is_misspelling(asked, term)
+
+
+def _first_found(exact: list[str], near: Iterable[str]) -> list[str]:
+    return exact or list(near)
+
+
+def _use(context: Context, argument: str, asked: str, names: Names, used: list[str], others: list[str]) -> list[str]:
+    def shown(found: list[str]) -> list[Candidate]:
+        return [Candidate(name=name) for name in sorted(found, key=lambda name: (len(name), name))]
+
+    context.read_as(Reading(argument=argument, asked=asked, used=shown(used), others=shown(others)[:_OTHERS_SHOWN]))
+    return [key for name in used for key in names[name]]
+
+
+async def _names(context: Context, how: str, label: str, **parameters: str) -> Names:
+    names: Names = {}
+    for name, key in (await context.graph.one(cypher(f"names.{how}", label=label), parameters))["names"]:
+        names.setdefault(name, []).append(key)
+    return names

@@ -1,0 +1,130 @@
+"""Which company or person a name means. The best candidate is used and named; a far match is no match."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from rapidfuzz.distance import OSA
+
+from assistant.evidence import Candidate, Reading, Row
+from assistant.graph.cypher import cypher
+from assistant.text import words
+from assistant.tools import search_text
+from assistant.tools.context import Context
+
+Label = Literal["Organization", "Person"]
+
+LEGAL_FORMS = (
+    "ab ag bv co com company corp corporation gmbh inc incorporated limited llc llp lp ltd nv oy oyj plc sa se spa the"
+).split()
+# "Meta" means Meta Platforms, but "Apple" does not mean Apple Hospitality.
+_GENERIC = frozenset(
+    "and brands communications companies enterprises global group holding holdings industries international motor "
+    "motors platforms stores systems technologies technology worldwide".split()
+)
+_OTHERS_SHOWN = 4
+_SAME, _FULLER, _MISSPELT = range(3)
+
+
+def core(name: str) -> list[str]:
+    """The words of a name without its legal form."""
+    found = words(name.replace("&", " and ").replace("'", "").replace("’", "").replace(".com", " com").replace(".", ""))
+    if len(found) > 1 and found[0] == "the":
+        found.pop(0)
+    while len(found) > 1 and (found[-1] in LEGAL_FORMS or found[-1] == "and"):
+        found.pop()
+    return found
+
+
+def is_misspelling(asked: str, name: str) -> bool:
+    """Short names differ from each other by one letter, and numbers never count as slips."""
+    allowed = 0 if len(name) < 6 else 1 if len(name) < 12 else 2
+    same_digits = [c for c in asked if c.isdigit()] == [c for c in name if c.isdigit()]
+    swapped = len(name) == 5 and sorted(asked) == sorted(name)
+    return same_digits and OSA.distance(asked, name) <= (1 if swapped else allowed)
+
+
+def _company_closeness(asked: list[str], name: list[str]) -> int | None:
+    if "".join(asked) == "".join(name):
+        return _SAME
+    for shorter, longer in ((asked, name), (name, asked)):
+        if longer[: len(shorter)] == shorter and _GENERIC.issuperset(longer[len(shorter) :]):
+            return _FULLER
+    return _MISSPELT if is_misspelling("".join(asked), "".join(name)) else None
+
+
+def _person_closeness(asked: list[str], name: list[str]) -> int | None:
+    if asked == name:
+        return _SAME
+    if not asked or not name:
+        return None
+    same_ends = asked[-1] == name[-1] and (len(asked) == 1 or asked[0] == name[0])
+    if same_ends and (set(asked) <= set(name) or set(name) <= set(asked)):
+        return _FULLER
+    return _MISSPELT if OSA.distance(" ".join(asked), " ".join(name)) == 1 and len(asked) > 1 else None
+
+
+_CLOSENESS: dict[Label, Callable[[list[str], list[str]], int | None]] = {
+    "Organization": _company_closeness,
+    "Person": _person_closeness,
+}
+
+
+async def by_name(context: Context, label: Label, argument: str, name: str) -> list[str]:
+    """The key of the one node that the name means."""
+    pieces = search_text.pieces(name)
+    essential = [piece for piece in pieces if piece.strip(".,") not in LEGAL_FORMS] or pieces
+    # The analyser keeps "amazon.com" as one word.
+    terms = [f"({search_text.phrase(piece)} {search_text.phrase(piece + '.com')})" for piece in essential]
+    candidates = await _find(context, "shortest", label, search=search_text.all_of(terms), legal_forms=LEGAL_FORMS)
+    ranked = _ranked(label, name, candidates)
+    if not ranked or ranked[0][0] != _SAME:
+        if pinned := await _find(context, "by_id", label, ids=[name]):
+            return _use(context, argument, name, pinned, [])
+        near = " ".join(map(search_text.fuzzy, [*essential, "".join(core(name))]))
+        found = await _find(context, "nearest", label, search=near)
+        if label == "Person" and not found:
+            found = await _find(context, "unindexed", label, name=name.lower())
+        ranked = _ranked(label, name, list({row["key"]: row for row in [*candidates, *found]}.values()))
+    close = [row for _, row in ranked]
+    others = close[1:] + [row for row in candidates if row not in close]
+    return _use(context, argument, name, close[:1], others[:_OTHERS_SHOWN])
+
+
+async def by_id(context: Context, label: Label, argument: str, ids: list[str]) -> list[str]:
+    found = {row["id"]: row for row in await _find(context, "by_id", label, ids=ids)}
+    keys = []
+    for wanted in dict.fromkeys(ids):
+        # Models put names where IDs belong, and some of the public graph's IDs are names.
+        if wanted in found:
+            keys += _use(context, argument, wanted, [found[wanted]], [])
+        else:
+            keys += await by_name(context, label, argument, wanted)
+    return list(dict.fromkeys(keys))
+
+
+def _ranked(label: Label, asked: str, candidates: list[Row]) -> list[tuple[int, Row]]:
+    """Those close enough, the best first: among equals, the one of which the graph knows most."""
+    wanted, spelt = core(asked), words(asked)
+    close = [(_CLOSENESS[label](wanted, core(row["name"] or "")), row) for row in candidates]
+
+    def rank(pair: tuple[int, Row]) -> tuple[object, ...]:
+        closeness, row = pair
+        # Who writes "Merck KGaA" or "Rio Tinto plc" in full means that one.
+        named_in_full = len(spelt) > len(wanted) and spelt == words(row["name"])
+        standing = (not named_in_full, not row["has_figures"], row["articles"] - row["links"], -row["articles"])
+        return (closeness, *standing, row["id"] or "")
+
+    return sorted(((closeness, row) for closeness, row in close if closeness is not None), key=rank)
+
+
+def _use(context: Context, argument: str, asked: str, used: list[Row], others: list[Row]) -> list[str]:
+    def shown(rows: list[Row]) -> list[Candidate]:
+        return [Candidate(name=row["name"] or str(row["id"]), id=row["id"], articles=row["articles"]) for row in rows]
+
+    context.read_as(Reading(argument=argument, asked=asked, used=shown(used), others=shown(others)))
+    return [row["key"] for row in used]
+
+
+async def _find(context: Context, how: str, label: Label, **parameters: object) -> list[Row]:
+    slots = {"label": label, "candidate": cypher("names.candidate"), "length": cypher("names.length", node="n")}
+    return await context.graph.read(cypher(f"names.{how}", **slots), parameters)

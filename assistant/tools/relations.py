@@ -1,0 +1,87 @@
+"""The tool whose rows are linked companies and people, each with the edges that lead to it."""
+
+from assistant.errors import UsageError
+from assistant.evidence import Row
+from assistant.graph.cypher import cypher
+from assistant.tools import names
+from assistant.tools.arguments import AnalyzeRelationships
+from assistant.tools.companies import company_group
+from assistant.tools.company_scope import CompanyScope, is_undirected, named_companies
+from assistant.tools.context import Context, fields, where
+from assistant.tools.people import named_people
+from assistant.tools.selection import Kind, Selection
+
+_FAMILY = ("parents", "children")
+_MEMBERS: dict[Kind, str] = {
+    "company": "[node IN [o] WHERE node:Organization]",
+    "person": "[node IN [o] WHERE node:Person]",
+}
+
+
+async def analyze_relationships(context: Context, args: AnalyzeRelationships) -> Selection:
+    kind, context.parameters["subjects"] = await _subjects(context, args)
+    context.parameters["trusted"] = context.trusted
+    if args.relation in ("investors", "investments") and kind == "company":
+        await is_undirected(context, args.relation)
+    scope = CompanyScope(context, own={"links": "links"})
+    await scope.take_filters(args)
+    conditions = scope.conditions()
+    if args.to:
+        if args.relation:
+            raise UsageError("A path follows links of any kind: give `to` or `relation`, not both.")
+        context.parameters["to"] = await names.by_name(context, "Organization", "to", args.to)
+        match = cypher("relation.path")
+    else:
+        first, *later = _steps(args, kind)
+        hops = [cypher("relation.next_hop", step=step, **{"from": str(hop)}) for hop, step in enumerate(later, 1)]
+        match = "\n".join([cypher("relation.first_hop", step=first), *hops])
+        if later and not args.relation:
+            conditions.insert(0, "o:Organization")
+    return Selection(
+        match=where(match, conditions),
+        variables=("o", "distance", "edges", "links"),
+        row=cypher("relation.row", figures=fields(scope.figures()), directed=cypher("relation.directed")),
+        order="distance, " + cypher("company.order"),
+        parameters=context.parameters,
+        members={"person": _MEMBERS["person"]} if args.relation in _FAMILY else _MEMBERS,
+        measure=scope.measure,
+        group=company_group,
+        finish=lambda rows: [_finished(row) for row in rows],
+    )
+
+
+async def _subjects(context: Context, args: AnalyzeRelationships) -> tuple[Kind, list[str]]:
+    given = [args.company_id or args.company_name, args.person_id or args.person_name, args.input]
+    if sum(map(bool, given)) != 1:
+        raise UsageError("analyze_relationships needs one subject: company_name, company_id, person_name or input.")
+    kinds: tuple[Kind, ...] = ("company",)
+    if args.relation in _FAMILY:
+        kinds = ("person",)
+    elif args.relation in (None, "investments"):
+        kinds = ("company", "person")
+    if args.input:
+        return await context.members(args.input, kinds)
+    kind: Kind = "company" if given[0] else "person"
+    if kind not in kinds:
+        hint = "a company's parent is under 'owners'" if kind == "company" else "it is for companies"
+        raise UsageError(f"A {kind} has no relation '{args.relation}': {hint}.")
+    return kind, await named_companies(context, args) or await named_people(context, args) or []
+
+
+def _steps(args: AnalyzeRelationships, subject: Kind) -> list[str]:
+    hops = args.hops or 1
+    if args.relation:
+        steps = [str(args.relation)] * hops
+    elif hops == 1 and subject == "company":
+        steps = ["companies"]
+    else:
+        steps = ["through"] * (hops - 1) + ["to_companies"]
+    return [cypher(f"relation.step.{step}", directed=cypher("relation.directed")) for step in steps]
+
+
+def _finished(row: Row) -> Row:
+    if row["distance"] == 1:
+        row["edges"].sort(key=lambda edge: (edge["type"], edge["source"] or "", edge["target"] or ""))
+    types = [edge["type"] for edge in row["edges"]]
+    person = row.pop("person") or {}
+    return row | person | {"relationships": list(dict.fromkeys(types)) if row["distance"] == 1 else types}

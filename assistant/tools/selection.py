@@ -1,0 +1,163 @@
+"""A set of things in the graph, as Cypher, and the three ways to read one: rows, aggregates and members."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from assistant.errors import UsageError
+from assistant.evidence import Row
+from assistant.graph.cypher import cypher
+from assistant.graph.gateway import Graph
+from assistant.tools import ranges
+
+Kind = Literal["company", "person", "article"]
+MAX_ROWS = 100
+DEFAULT_ROWS = 20
+_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Selection:
+    match: str
+    """Binds the variables, with one record for each thing in the set."""
+    variables: tuple[str, ...]
+    row: str
+    order: str
+    """The order when none is asked for. It ends in tie-breakers, so that every order is stable."""
+    parameters: dict[str, Any]
+    members: Mapping[Kind, str] = field(default_factory=dict)
+    """For each kind that can be handed to a later call, a record's list of nodes. The first is the set's own kind."""
+    measure: Callable[[str], str] | None = None
+    group: Callable[[str], str] | None = None
+    rows_a_thing: str = "1"
+    finish: Callable[[list[Row]], list[Row]] = list
+    cap: int = DEFAULT_ROWS
+    limit: int | None = None
+    """Set where the set that was asked for is by nature the first few, as with the nearest articles."""
+    total: int | None = None
+    """Set where `match` already holds only the best of a larger set."""
+
+
+@dataclass(frozen=True)
+class Shaping:
+    order_by: str | None = None
+    ascending: bool | None = None
+    limit: int | None = None
+    aggregate: str | None = None
+    group_by: str | None = None
+    group_size: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.group_size and not self.group_by:
+            raise UsageError("group_size needs group_by.")
+
+    @property
+    def direction(self) -> str:
+        ascending = self.order_by == "name" if self.ascending is None else self.ascending
+        return "ASC" if ascending else "DESC"
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row]
+    total: int
+    unknown: int = 0
+
+
+def compare(value: str, comparisons: list[ranges.Comparison], parameters: dict[str, Any]) -> str:
+    """The operators come from the parser's fixed list, and the numbers become parameters."""
+    tests = []
+    for operator, number in comparisons:
+        name = f"bound{len(parameters)}"
+        parameters[name] = number
+        tests.append(f"{value} {operator} ${name}")
+    return " AND ".join(tests)
+
+
+async def read(graph: Graph, selection: Selection, shaping: Shaping) -> Page:
+    if shaping.aggregate or shaping.group_by:
+        return await _aggregate(graph, selection, shaping)
+    limit = shaping.limit or selection.limit
+    shown = min(limit or selection.cap, MAX_ROWS)
+    variables = selection.variables
+    key = _key(selection, shaping)
+    query = cypher(
+        "shared.page",
+        match=selection.match,
+        pack=", ".join(f"{name}: {name}" for name in variables),
+        unpack=", ".join(f"item.{name} AS {name}" for name in variables),
+        variables=", ".join(variables),
+        key=key or "0",
+        weight=selection.rows_a_thing,
+        ranked=_ranked(selection, shaping, "$shown", only_known=bool(limit)),
+        row=selection.row,
+    )
+    found = await graph.one(query, selection.parameters | {"shown": shown})
+    rows = selection.finish(_capped(found["rows"]))[:MAX_ROWS]
+    return Page(rows, found["total"] if selection.total is None else selection.total, found["unknown"])
+
+
+async def members(graph: Graph, selection: Selection, shaping: Shaping, kind: Kind) -> list[str]:
+    """The set that was asked for, whatever was shown of it."""
+    query = cypher("shared.members", match=_asked_for(selection, shaping), members=selection.members[kind])
+    keys: list[str] = (await graph.one(query, _with_limit(selection, shaping)))["keys"]
+    return keys
+
+
+async def _aggregate(graph: Graph, selection: Selection, shaping: Shaping) -> Page:
+    assert selection.measure and selection.group, "only tools with measures take an aggregate"
+    function, _, figure = (shaping.aggregate or "count").partition(" ")
+    value = selection.measure(figure) if figure else "1"
+    parameters = _with_limit(selection, shaping) | {"aggregate": function, "field": figure or None}
+    summary = cypher("shared.summary", function=function)
+    row = cypher("shared.summary_row")
+    if not shaping.group_by:
+        query = cypher("shared.whole", match=_asked_for(selection, shaping), value=value, summary=summary, row=row)
+        whole = (await graph.one(query, parameters))["row"]
+        return Page([whole], 1)
+    sizes = ranges.comparisons(shaping.group_size or ">0")
+    query = cypher(
+        "shared.grouped",
+        match=selection.match,
+        groups=selection.group(shaping.group_by),
+        value=value,
+        summary=summary,
+        sized=compare("count", sizes, parameters),
+        order="label " + shaping.direction if shaping.order_by in ("name", "date") else "value " + shaping.direction,
+        row=row,
+    )
+    found = await graph.one(query, parameters | {"shown": min(shaping.limit or DEFAULT_ROWS, MAX_ROWS)})
+    return Page([_capped(group | figures) for group, figures in found["rows"]], found["total"], found["unknown"])
+
+
+def _key(selection: Selection, shaping: Shaping) -> str | None:
+    return selection.measure(shaping.order_by) if shaping.order_by and selection.measure else None
+
+
+def _ranked(selection: Selection, shaping: Shaping, limit: str, *, only_known: bool) -> str:
+    """A "top five" leaves out what has no value to rank by. A whole list has it last."""
+    if not shaping.order_by:
+        return cypher("shared.first", order=selection.order, limit=limit)
+    known = "key IS NOT NULL" if only_known else "true"
+    return cypher("shared.ranked", known=known, direction=shaping.direction, order=selection.order, limit=limit)
+
+
+def _asked_for(selection: Selection, shaping: Shaping) -> str:
+    if not (shaping.limit or selection.limit):
+        return selection.match
+    ranked = _ranked(selection, shaping, "$limit", only_known=True)
+    return cypher("shared.top", match=selection.match, key=_key(selection, shaping) or "0", ranked=ranked)
+
+
+def _with_limit(selection: Selection, shaping: Shaping) -> dict[str, Any]:
+    return selection.parameters | {"limit": shaping.limit or selection.limit}
+
+
+def _capped(value: Any) -> Any:
+    if isinstance(value, str):
+        return value if len(value) <= _CHARACTERS else value[:_CHARACTERS] + "…"
+    if isinstance(value, list):
+        return [_capped(item) for item in value]
+    if isinstance(value, dict):
+        return {key: item if key == "passages" else _capped(item) for key, item in value.items()}
+    return value

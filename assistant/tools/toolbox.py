@@ -1,0 +1,110 @@
+"""Running a call: check its arguments, compose its query, and record what came back."""
+
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from functools import partial
+
+from assistant.embeddings import Pairing, pair
+from assistant.errors import GraphError, QueryError, UsageError
+from assistant.evidence import ToolResult
+from assistant.graph.cypher import cypher
+from assistant.graph.gateway import Graph
+from assistant.models.embedders import Embedder
+from assistant.tools import selection
+from assistant.tools.catalog import TOOLS, parse
+from assistant.tools.context import Context, NoMatch
+from assistant.tools.selection import Kind, Page, Shaping
+from assistant.tools.vocabulary import Arguments, Call
+
+MAX_CHAIN = 8
+# A long-lived program then notices a graph that was loaded or embedded again.
+_PAIRING_SECONDS = 60
+
+Earlier = Mapping[str, ToolResult]
+
+
+class Toolbox:
+    def __init__(self, graph: Graph, embedders: Sequence[Embedder] = (), *, trusted: bool = False) -> None:
+        self.graph = graph
+        self._embedders = embedders
+        self._trusted = trusted
+        self._paired: tuple[float, Pairing] | None = None
+        self._pairing_lock = asyncio.Lock()
+
+    async def call(self, call: Call, earlier: Earlier | None = None) -> ToolResult:
+        """Raises `UsageError` for arguments that the caller can mend, and `QueryError` for a time-out."""
+        args = parse(call)
+        context = self._context(earlier or {}, depth=1)
+        try:
+            page = await selection.read(self.graph, await TOOLS[call.tool].select(context, args), _shaping(args))
+        except NoMatch:
+            page = Page([], 0)
+        except QueryError as error:
+            raise _with_remedy(error) from error
+        return ToolResult(
+            tool=call.tool,
+            args=call.args,
+            rows=page.rows,
+            total=page.total,
+            truncated=page.total > len(page.rows) or any(row.get("cut") for row in page.rows),
+            unknown=page.unknown,
+            understood=context.understood,
+            notes=context.notes,
+        )
+
+    async def pairing(self) -> Pairing:
+        async with self._pairing_lock:
+            if self._paired is None or time.monotonic() - self._paired[0] > _PAIRING_SECONDS:
+                self._paired = (time.monotonic(), await pair(self.graph, self._embedders))
+            return self._paired[1]
+
+    async def holds_sample(self) -> bool:
+        return bool((await self.graph.one(cypher("company.is_sample")))["found"])
+
+    def _context(self, earlier: Earlier, depth: int) -> Context:
+        if depth > MAX_CHAIN:
+            raise UsageError(f"At most {MAX_CHAIN} calls can be chained through `input`.")
+        return Context(self.graph, self._trusted, self.pairing, partial(self._members, earlier, depth))
+
+    async def _members(
+        self, earlier: Earlier, depth: int, outer: Context, source: str | Call, kinds: tuple[Kind, ...]
+    ) -> tuple[Kind, list[str]]:
+        """Asks the graph again, because the rows that were shown may be only the first of the set."""
+        call = _earlier_call(earlier, source) if isinstance(source, str) else source
+        args = parse(call)
+        shaping = _shaping(args)
+        inner = self._context(earlier, depth + 1)
+        try:
+            # NoMatch passes through: a count over a company that the graph lacks must not come out as zero.
+            chosen = await TOOLS[call.tool].select(inner, args)
+        finally:
+            if isinstance(source, Call):  # A call given in place has no result of its own to say this.
+                outer.understood += inner.understood
+                outer.notes += inner.notes
+        usable = [kind for kind in chosen.members if kind in kinds]
+        if not usable or shaping.group_by:
+            raise UsageError(f"`input` must be a list of {' or '.join(kinds)} rows, and that {call.tool} call is not.")
+        return usable[0], await selection.members(self.graph, chosen, shaping, usable[0])
+
+
+def _earlier_call(earlier: Earlier, handle: str) -> Call:
+    if handle not in earlier:
+        known = f"use one of {', '.join(earlier)}" if earlier else "give a whole call as {tool, args}"
+        raise UsageError(f"`input` names no earlier result: {known}.")
+    if earlier[handle].error:
+        raise UsageError(f"The input {handle} failed, so this call cannot run.")
+    return Call(tool=earlier[handle].tool, args=earlier[handle].args)
+
+
+def _shaping(args: Arguments) -> Shaping:
+    return Shaping(**{field.name: getattr(args, field.name, None) for field in fields(Shaping)})
+
+
+def _with_remedy(error: QueryError) -> Exception:
+    for index in ("entity", "news_fulltext"):
+        if "no such fulltext schema index" in str(error) and f"index: {index}" in str(error):
+            statement = " ".join(cypher(f"schema.{index}").split())
+            return GraphError(f"The graph lacks the full-text index `{index}`: create it with {statement}")
+    return error

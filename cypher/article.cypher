@@ -1,0 +1,111 @@
+// Articles: where a search starts, filters, figures, groups and rows.
+
+// name: start.any
+MATCH (a:Article)
+
+// name: start.articles
+MATCH (a:Article) WHERE elementId(a) IN $articles
+
+// name: start.company
+<<companies>>
+MATCH (o)<-[:MENTIONS]-(a)
+WITH DISTINCT a
+
+// name: filter.articles
+elementId(a) IN $articles
+
+// name: filter.company
+EXISTS { MATCH (a)-[:MENTIONS]->(o:Organization) WHERE <<company>> }
+
+// name: filter.since
+a.date >= $since
+
+// name: filter.before
+a.date < $before
+
+// name: filter.site
+toLower(a.siteName) = $site
+
+// name: filter.author
+toLower(a.author) = $author
+
+// name: by_id
+MATCH (a:Article) WHERE a.id IN $ids
+RETURN a.id AS id, elementId(a) AS key
+
+// name: with_words
+CALL db.index.fulltext.queryNodes('news_fulltext', $search) YIELD node AS c
+MATCH (c)<-[:HAS_CHUNK]-(a)
+RETURN collect(DISTINCT elementId(a)) AS keys
+
+// name: newest
+MATCH (a:Article) WHERE a.date IS NOT NULL
+RETURN a.date AS date ORDER BY a.date DESC LIMIT 1
+
+// name: value.date
+a.date
+
+// name: value.sentiment
+a.sentiment
+
+// name: value.companies
+COUNT { (a)-[:MENTIONS]->() }
+
+// name: group.site
+[[nullIf(a.siteName, ''), {site: a.siteName}]]
+
+// name: group.author
+[[nullIf(a.author, ''), {author: a.author}]]
+
+// name: group.month
+[month IN [left(toString(a.date), 7)] | [month, {month: month}]]
+
+// name: group.year
+[[a.date.year, {year: a.date.year}]]
+
+// name: order
+a.date IS NULL, a.date DESC, a.id, a
+
+// name: row
+{
+  article_id: a.id, title: a.title, date: a.date, sentiment: a.sentiment, site: a.siteName, author: a.author, url: a.url
+  <<figures>>
+}
+
+// name: passages
+// The public graph stores no position, and there the order of creation is the best there is.
+COLLECT { MATCH (a)-[:HAS_CHUNK]->(c) RETURN left(c.text, $characters) ORDER BY c.position, c LIMIT <<limit>> }
+
+// name: length
+reduce(length = 0, its IN [(a)-[:HAS_CHUNK]->(c) | size(c.text)] | length + coalesce(its, 0))
+
+// name: best_passage
+// Every chunk gets one score: its cosine to the topic, and up to 0.2 for holding the topic's words.
+MATCH (a)-[:HAS_CHUNK]->(c)
+WITH a, c, toLower(c.text) AS text
+WITH a, c, <<cosine>> + $word_weight * size([test IN $topic WHERE <<holds>>]) AS score
+WITH a, max([score, c]) AS best
+WITH a, best[0] AS score, best[1] AS c
+
+// name: cosine
+coalesce(2 * vector.similarity.cosine(c[$property], $vector) - 1, 0)
+
+// name: start.chunks
+MATCH (chunk) WHERE elementId(chunk) IN $chunks
+MATCH (chunk)<-[:HAS_CHUNK]-(a)
+WITH DISTINCT a
+
+// name: count
+<<articles>>
+RETURN count(*) AS total
+
+// name: near_chunks
+CALL db.index.vector.queryNodes($index, $neighbours, $vector) YIELD node AS c
+MATCH (c)<-[:HAS_CHUNK]-(a) WHERE <<scope>>
+RETURN collect(elementId(c)) AS chunks, count(DISTINCT a) AS articles
+
+// name: worded_chunks
+UNWIND $search AS search
+CALL db.index.fulltext.queryNodes('news_fulltext', search, {limit: $neighbours}) YIELD node AS c
+MATCH (c)<-[:HAS_CHUNK]-(a) WHERE <<scope>>
+RETURN collect(elementId(c)) AS chunks, count(DISTINCT a) AS articles

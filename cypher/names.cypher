@@ -1,0 +1,43 @@
+// Finding what a name could mean. The choice among the candidates is made in `tools/names.py`.
+
+// name: length
+// A name's words, not counting legal forms.
+size([word IN split(toLower(<<node>>.name), ' ') WHERE NOT replace(replace(word, '.', ''), ',', '') IN $legal_forms])
+
+// name: candidate
+elementId(n) AS key, n.id AS id, n.name AS name, COUNT { (n)<-[:MENTIONS]-() } AS articles,
+COUNT { (n)--() } AS links, n.revenue IS NOT NULL OR n.nbrEmployees IS NOT NULL AS has_figures
+
+// name: shortest
+CALL db.index.fulltext.queryNodes('entity', $search, {limit: 2000}) YIELD node AS n
+WHERE n:<<label>>
+WITH n ORDER BY <<length>>, COUNT { (n)--() } DESC, n.id LIMIT 12
+RETURN <<candidate>>
+
+// name: nearest
+CALL db.index.fulltext.queryNodes('entity', $search, {limit: 500}) YIELD node AS n, score
+WHERE n:<<label>>
+WITH n ORDER BY score DESC, n.id LIMIT 100
+RETURN <<candidate>>
+
+// name: unindexed
+// For a graph whose `entity` index leaves people out.
+MATCH (n:<<label>>) WHERE toLower(n.name) = $name
+WITH n LIMIT 100
+RETURN <<candidate>>
+
+// name: by_id
+MATCH (n:<<label>>) WHERE n.id IN $ids
+RETURN <<candidate>>
+
+// name: any_company
+CALL db.index.fulltext.queryNodes('entity', $search) YIELD node WHERE node:Organization
+RETURN true AS found LIMIT 1
+
+// name: exact_place
+MATCH (n:<<label>>) WHERE toLower(n.name) = $name
+RETURN collect([n.name, elementId(n)]) AS names
+
+// name: all
+MATCH (n:<<label>>) WHERE n.name IS NOT NULL
+RETURN collect([n.name, elementId(n)]) AS names

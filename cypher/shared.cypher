@@ -1,0 +1,71 @@
+// How any set is read. In every file `o` is a company, `p` a person, `a` an article and `c` a chunk.
+
+// name: page
+// The set is counted whole, but only the rows that are shown are built.
+<<match>>
+WITH <<variables>>, <<key>> AS key
+WITH collect({<<pack>>, key: key}) AS found, sum(<<weight>>) AS total, count(*) - count(key) AS unknown
+CALL (found) {
+  UNWIND found AS item
+  WITH <<unpack>>, item.key AS key
+  <<ranked>>
+  RETURN collect(<<row>>) AS rows
+}
+RETURN rows, total, unknown
+
+// name: first
+WITH * ORDER BY <<order>> LIMIT <<limit>>
+
+// name: ranked
+WITH * WHERE <<known>>
+WITH * ORDER BY key IS NULL, key <<direction>>, <<order>> LIMIT <<limit>>
+
+// name: top
+<<match>>
+WITH *, <<key>> AS key
+<<ranked>>
+
+// name: members
+<<match>>
+UNWIND <<members>> AS member
+RETURN collect(DISTINCT elementId(member)) AS keys
+
+// name: summary
+<<function>>(figure) AS value, count(*) AS count, count(*) - count(figure) AS missing
+
+// name: summary_row
+// Neo4j's sum of nothing is 0, but a sum of unknown values is unknown.
+{
+  aggregate: $aggregate, field: $field, count: count, missing: missing,
+  value: CASE WHEN missing < count OR $aggregate = 'count' THEN value END
+}
+
+// name: whole
+<<match>>
+WITH <<value>> AS figure
+WITH <<summary>>
+RETURN <<row>> AS row
+
+// name: grouped
+// Each group is a list: its label, and a map of the keys that its row starts with.
+<<match>>
+WITH <<groups>> AS groups, <<value>> AS figure
+UNWIND CASE groups WHEN [] THEN [null] ELSE groups END AS group
+WITH group, <<summary>>
+WITH group, group[0] AS label, count, missing, CASE WHEN missing < count THEN value END AS value
+ORDER BY value IS NULL, <<order>>, group
+WITH
+  collect(CASE WHEN label IS NOT NULL AND <<sized>> THEN [group[1], <<row>>] END) AS found,
+  sum(CASE WHEN label IS NULL THEN count ELSE 0 END) AS unknown
+RETURN found[..$shown] AS rows, size(found) AS total, unknown
+
+// name: holds
+// CONTAINS is quick, and spares most texts the pattern.
+(<<text>> CONTAINS test.word AND <<text>> =~ test.pattern)
+
+// name: holds_all
+all(test IN $<<tests>> WHERE <<holds>>)
+
+// name: number
+// NaN is unknown, and would otherwise outrank every number.
+CASE WHEN NOT isNaN(<<value>>) THEN <<value>> END

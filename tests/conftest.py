@@ -12,6 +12,8 @@ from hypothesis import settings as hypothesis_settings
 
 from assistant.graph.gateway import Graph, Server, WritableGraph
 from assistant.graph.local.server import LocalServer
+from assistant.loading import ensure_sample, load
+from assistant.models.embedders import BuiltinEmbedder
 from assistant.settings import Settings
 
 SHARED = Path(__file__).parent.parent.parent / "shared"
@@ -128,3 +130,16 @@ async def empty_graph(database):
     """No nodes and no indexes, and writable."""
     await database.clear()
     return database.writer
+
+
+@pytest.fixture
+async def sample_graph(database):
+    """The sample, with the built-in embedder's vectors."""
+    return await database.hold("sample", lambda graph: ensure_sample(graph, [BuiltinEmbedder()]))
+
+
+@pytest.fixture
+async def real_graph(database):
+    """The real data set, without vectors, which would take minutes."""
+    folder = shared("real-graph")
+    return await database.hold("real", lambda graph: load(graph, folder, []))

@@ -1,0 +1,93 @@
+"""Writing the changes. A node goes in with its places or chunks in one transaction, so a kill leaves none half made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.graph.cypher import cypher
+from assistant.graph.gateway import WritableGraph
+from assistant.loading.chunks import chunks, digest
+from assistant.loading.files import ARTICLES, ORGANIZATIONS, Values
+from assistant.loading.links import LinkChanges
+from assistant.loading.nodes import NodeChanges
+from assistant.loading.outcome import Progress, batches
+from assistant.loading.vectors import Embedding
+
+_ROWS = 2000
+_ARTICLES = 50
+_NOT_PROPERTIES = ("id", "city", "country", "industries", "text")
+
+
+@dataclass(frozen=True)
+class Writer:
+    graph: WritableGraph
+    origin: str
+    embedding: Embedding | None
+    progress: Progress
+
+    async def write_nodes(self, changes: NodeChanges) -> None:
+        form = changes.form
+        query = cypher("load.node", label=form.label, rest=cypher(f"load.{form.label}_rest"))
+        parameters = {"origin": self.origin, "property": self.embedding.property if self.embedding else None}
+        for nodes in batches(changes.writes, _ARTICLES if form is ARTICLES else _ROWS, form.name, self.progress):
+            rows = [
+                {"id": node["id"], "values": {key: node[key] for key in node if key not in _NOT_PROPERTIES}}
+                for node in nodes
+            ]
+            if form is ORGANIZATIONS:
+                await self._add_places_and_industries(nodes, rows)
+            elif form is ARTICLES:
+                await self._add_chunks(nodes, rows)
+            await self.graph.write(query, parameters | {"rows": rows})
+
+    async def write_links(self, changes: LinkChanges) -> None:
+        done = 0
+        for kind, links in changes.writes.items():
+            # The public graph's investor arrows point either way; those of the files have a stated meaning.
+            parameters = {"origin": self.origin, "values": {"vouched": True} if kind.type == "HAS_INVESTOR" else {}}
+            for rows in batches(links, _ROWS):
+                await self.graph.write(cypher("load.links", **kind._asdict()), parameters | {"rows": rows})
+                done += len(rows)
+                self.progress(changes.form.name, done, changes.counts.new)
+
+    async def drop(self, nodes: Sequence[NodeChanges], links: Sequence[LinkChanges]) -> None:
+        for link_changes in links:
+            for kind, dropped in link_changes.dropped.items():
+                for rows in batches(dropped, _ROWS):
+                    await self.graph.write(cypher("load.drop_links", **kind._asdict()), {"rows": rows})
+        for changes in nodes:
+            for ids in batches(list(changes.dropped), _ROWS // 4, f"dropping {changes.form.name}", self.progress):
+                await self.graph.write(cypher("load.drop_nodes", label=changes.form.label), {"rows": ids})
+
+    async def _add_places_and_industries(self, nodes: Sequence[Values], rows: list[Values]) -> None:
+        countries = await self._named("Country", {node["country"] for node in nodes if node["country"]})
+        industries = await self._named("IndustryCategory", {name for n in nodes for name in n["industries"] or ()})
+        places = {_city_id(n): {"name": n["city"], "country": n["country"]} for n in nodes if n["city"]}
+        cities = await self._keys(cypher("load.cities"), [{"id": key} | place for key, place in places.items()])
+        for node, row in zip(nodes, rows, strict=True):
+            row["industries"] = [industries[name] for name in node["industries"] or ()]
+            if node["city"]:
+                row["city"] = cities[_city_id(node)]
+            elif node["country"]:
+                row["country"] = countries[node["country"]]
+
+    async def _named(self, label: str, names: set[str]) -> dict[str, str]:
+        rows = [{"id": digest(label, name), "name": name} for name in sorted(names)]
+        return await self._keys(cypher("load.named", label=label), rows)
+
+    async def _keys(self, query: str, rows: list[Values]) -> dict[str, str]:
+        (found,) = await self.graph.write(query, {"rows": rows})
+        return dict(found["keys"])
+
+    async def _add_chunks(self, nodes: Sequence[Values], rows: list[Values]) -> None:
+        for node, row in zip(nodes, rows, strict=True):
+            if "text" in node:
+                row["values"]["textDigest"] = node["text"] and digest(node["text"])
+                row["chunks"] = chunks(node["id"], node["text"] or "")
+        if self.embedding and not self.embedding.rebuild:
+            new = [chunk for row in rows for chunk in row.get("chunks", ())]
+            for chunk, vector in zip(new, await self.embedding.embed([chunk["text"] for chunk in new]), strict=True):
+                chunk["vector"] = vector
+
+
+def _city_id(node: Values) -> str:
+    return digest("City", node["city"], node["country"] or "")

@@ -1,0 +1,189 @@
+// The loader's queries. What it creates carries `origin`: 'load', or 'sample'. It deletes nothing else, except the
+// old chunks of an article that gets a new text. Each write is one transaction and can be repeated.
+
+// name: database
+CALL db.info() YIELD id RETURN id
+
+// name: state
+RETURN
+  EXISTS { (:Organization) } OR EXISTS { (:Person) } OR EXISTS { (:Article) } AS has_data,
+  EXISTS { (:Sample) } AS has_sample,
+  EXISTS { (:Sample {complete: false}) } AS unfinished
+
+// name: mark_sample
+MERGE (s:Sample) SET s.complete = $complete
+
+// name: remove_sample
+CALL () { MATCH (:Article {origin: 'sample'})-[:HAS_CHUNK]->(c:Chunk) DETACH DELETE c }
+CALL () { MATCH (n:Organization|Person|Article {origin: 'sample'}) DETACH DELETE n }
+// A node that the files took over from the sample may still have the sample's links.
+CALL () { MATCH (:Organization|Person|Article)-[r {origin: 'sample'}]->() DELETE r }
+CALL () { MATCH (s:Sample) DETACH DELETE s }
+
+// name: stored
+MATCH (n:<<label>>) WHERE n.id IN $ids
+RETURN collect(n {.id, .origin, <<values>>}) AS rows
+
+// name: Organization_values
+.name, .summary, .motto, .revenue, .nbrEmployees, .isPublic, .isDissolved,
+city: head([(n)-[r:IN_CITY WHERE r.origin IS NOT NULL]->(city) | city.name]),
+country: head(
+  [(n)-[r:IN_CITY WHERE r.origin IS NOT NULL]->()-[:IN_COUNTRY]->(country) | country.name]
+  + [(n)-[r:IN_COUNTRY WHERE r.origin IS NOT NULL]->(country) | country.name]
+),
+industries: COLLECT { MATCH (n)-[r:HAS_CATEGORY WHERE r.origin IS NOT NULL]->(i) RETURN i.name ORDER BY i.name }
+
+// name: Person_values
+.name, .summary
+
+// name: Article_values
+.title, .date, .author, .siteName, .sentiment, .summary, .url, .textDigest
+
+// name: stored_links
+MATCH (a:<<source>>)-[r:<<type>>]->(b:<<target>>) WHERE r.origin IS NOT NULL OR a.id IN $sources
+RETURN collect([a.id, b.id, r.origin]) AS rows
+
+// name: absent
+// `held`: another program has linked its own data to the node.
+MATCH (n:<<label>> {origin: 'load'}) WHERE NOT n.id IN $ids
+RETURN collect({
+  id: n.id, name: coalesce(n.name, n.title), held: EXISTS { (n)-[r:!HAS_CHUNK]-() WHERE r.origin IS NULL }
+}) AS rows
+
+// name: node
+UNWIND $rows AS row
+MERGE (n:<<label>> {id: row.id})
+ON CREATE SET n.origin = $origin
+ON MATCH SET n.origin = CASE n.origin WHEN 'sample' THEN $origin ELSE n.origin END
+SET n += row.values
+WITH n, row
+<<rest>>
+
+// name: Person_rest
+FINISH
+
+// name: Organization_rest
+CALL (n) { MATCH (n)-[r:IN_CITY|IN_COUNTRY|HAS_CATEGORY]->() WHERE r.origin IS NOT NULL DELETE r }
+CALL (n, row) {
+  UNWIND row.industries AS key
+  MATCH (industry) WHERE elementId(industry) = key
+  MERGE (n)-[r:HAS_CATEGORY]->(industry) ON CREATE SET r.origin = $origin
+}
+CALL (n, row) {
+  MATCH (city) WHERE elementId(city) = row.city
+  MERGE (n)-[r:IN_CITY]->(city) ON CREATE SET r.origin = $origin
+}
+CALL (n, row) {
+  MATCH (country) WHERE elementId(country) = row.country
+  MERGE (n)-[r:IN_COUNTRY]->(country) ON CREATE SET r.origin = $origin
+}
+
+// name: Article_rest
+WITH n, row WHERE row.chunks IS NOT NULL
+CALL (n) { MATCH (n)-[:HAS_CHUNK]->(old:Chunk) DETACH DELETE old }
+UNWIND row.chunks AS chunk
+CREATE (n)-[:HAS_CHUNK]->(c:Chunk {id: chunk.id, text: chunk.text, position: chunk.position})
+WITH c, chunk WHERE chunk.vector IS NOT NULL
+CALL db.create.setNodeVectorProperty(c, $property, chunk.vector)
+
+// name: named
+// Countries and industries are matched by name, so that those which a graph already has are used.
+UNWIND $rows AS row
+MERGE (n:<<label>> {name: row.name}) ON CREATE SET n.id = row.id, n.origin = 'load'
+RETURN collect([row.name, elementId(n)]) AS keys
+
+// name: cities
+UNWIND $rows AS row
+CALL (row) {
+  MATCH (city:City {name: row.name})
+  WHERE city.id = row.id OR EXISTS { (city)-[:IN_COUNTRY]->(country) WHERE country.name = row.country }
+  RETURN head(collect(city)) AS known
+}
+CALL (row, known) {
+  WITH * WHERE known IS NULL
+  CREATE (city:City {id: row.id, name: row.name, origin: 'load'})
+  WITH city, row
+  CALL (city, row) { MATCH (country:Country {name: row.country}) WITH * LIMIT 1 CREATE (city)-[:IN_COUNTRY]->(country) }
+  RETURN head(collect(city)) AS made
+}
+RETURN collect([row.id, elementId(coalesce(known, made))]) AS keys
+
+// name: links
+UNWIND $rows AS row
+MATCH (a:<<source>> {id: row[0]})
+MATCH (b:<<target>> {id: row[1]})
+MERGE (a)-[r:<<type>>]->(b)
+ON CREATE SET r.origin = $origin
+ON MATCH SET r.origin = CASE r.origin WHEN 'sample' THEN $origin ELSE r.origin END
+SET r += $values
+
+// name: drop_links
+UNWIND $rows AS row
+MATCH (:<<source>> {id: row[0]})-[r:<<type>> {origin: 'load'}]->(:<<target>> {id: row[1]})
+DELETE r
+
+// name: drop_nodes
+UNWIND $rows AS id
+MATCH (n:<<label>> {id: id, origin: 'load'})
+CALL (n) { MATCH (n)-[:HAS_CHUNK]->(c:Chunk) DETACH DELETE c }
+DETACH DELETE n
+
+// name: drop_unused
+CALL () {
+  MATCH (n:City {origin: 'load'}) WHERE NOT EXISTS { (n)<--() } AND NOT EXISTS { (n)-[:!IN_COUNTRY]->() }
+  DETACH DELETE n
+}
+CALL () { MATCH (n:Country|IndustryCategory {origin: 'load'}) WHERE NOT EXISTS { (n)--() } DELETE n }
+
+// name: await_index
+CALL db.awaitIndex($name, 3000)
+
+// name: drop_index
+DROP INDEX <<name>> IF EXISTS
+
+// name: vectors_held
+// Whether any chunk but the sample's has that vector, and whether one has that the loader did not write.
+RETURN
+  EXISTS {
+    MATCH (a:Article)-[:HAS_CHUNK]->(c:Chunk) WHERE coalesce(a.origin, '') <> 'sample' AND c[$property] IS NOT NULL
+  } AS used,
+  EXISTS {
+    MATCH (c:Chunk) WHERE c[$property] IS NOT NULL
+    AND NOT EXISTS { (a:Article)-[:HAS_CHUNK]->(c) WHERE a.origin IS NOT NULL }
+  } AS foreign
+
+// name: unembedded
+MATCH (c:Chunk) WHERE c[$property] IS NULL AND trim(c.text) <> '' AND EXISTS { (:Article)-[:HAS_CHUNK]->(c) }
+RETURN collect(elementId(c)) AS keys
+
+// name: unstaged
+// New vectors wait in `staged`, so the index in use stays whole until the last of them is there.
+MATCH (c:Chunk)
+WHERE coalesce(c.stagedBy, '') <> $model AND trim(c.text) <> '' AND EXISTS { (:Article)-[:HAS_CHUNK]->(c) }
+RETURN collect(elementId(c)) AS keys
+
+// name: texts
+UNWIND $keys AS key
+MATCH (c:Chunk) WHERE elementId(c) = key
+RETURN key, c.text AS text
+
+// name: set_vectors
+UNWIND $rows AS row
+MATCH (c:Chunk) WHERE elementId(c) = row.key
+SET c += $values
+WITH c, row
+CALL db.create.setNodeVectorProperty(c, $property, row.vector)
+
+// name: staged_width
+MATCH (c:Chunk {stagedBy: $model}) RETURN size(c.staged) AS dimensions LIMIT 1
+
+// name: unstage
+MATCH (c:Chunk {stagedBy: $model})
+CALL (c) {
+  CALL db.create.setNodeVectorProperty(c, $property, c.staged)
+  REMOVE c.staged, c.stagedBy
+} IN TRANSACTIONS OF 1000 ROWS
+
+// name: drop_vectors
+MATCH (c:Chunk) WHERE c.<<property>> IS NOT NULL
+CALL (c) { REMOVE c.<<property>> } IN TRANSACTIONS OF 1000 ROWS

@@ -96,6 +96,8 @@ RETURN collect([row.name, elementId(n)]) AS keys
 UNWIND $rows AS row
 CALL (row) {
   MATCH (city:City {name: row.name})
+  // A plan made while the graph is empty would otherwise start from the country.
+  USING INDEX city:City(name)
   WHERE city.id = row.id OR EXISTS { (city)-[:IN_COUNTRY]->(country) WHERE country.name = row.country }
   RETURN head(collect(city)) AS known
 }

@@ -1,6 +1,17 @@
 """Loading CSV files, and the sample, into Neo4j."""
 
-from assistant.loading.loader import ensure_sample, load, sample_folder
+from assistant.loading.loader import ensure_sample, load, load_files, read_files, sample_folder
 from assistant.loading.outcome import Consent, Counts, Drop, Loaded, Progress
 
-__all__ = ["Consent", "Counts", "Drop", "Loaded", "Progress", "ensure_sample", "load", "sample_folder"]
+__all__ = [
+    "Consent",
+    "Counts",
+    "Drop",
+    "Loaded",
+    "Progress",
+    "ensure_sample",
+    "load",
+    "load_files",
+    "read_files",
+    "sample_folder",
+]

@@ -25,6 +25,12 @@ from assistant.text import counted
 _READ_SECONDS = 3600
 
 
+@dataclasses.dataclass(frozen=True)
+class Files:
+    by_format: dict[str, File]
+    origin: str
+
+
 def sample_folder() -> Path:
     return shipped("fixtures") / "sample"
 
@@ -44,12 +50,30 @@ async def load(
     With `replace`, what earlier loads wrote and these files no longer hold is dropped, if that function agrees.
     With `reembed`, every chunk is embedded again by the first embedder, and `folder` may be None.
     """
-    if folder is None and (replace or not reembed):
-        raise UsageError("Name the folder of CSV files to load; only --reembed works without one.")
-    files = await asyncio.to_thread(read_folder, folder, notify) if folder else {}
-    origin = SAMPLE if folder and await asyncio.to_thread(_is_sample, folder) else LOAD
+    files = await asyncio.to_thread(read_files, folder, notify)
+    return await load_files(graph, files, embedders, replace=replace, reembed=reembed, notify=notify, progress=progress)
+
+
+def read_files(folder: Path | None, notify: Notify = quiet) -> Files:
+    """The first half of `load`, which needs no server."""
+    if folder is None:
+        return Files({}, LOAD)
+    return Files(read_folder(folder, notify), SAMPLE if folder.resolve() == sample_folder().resolve() else LOAD)
+
+
+async def load_files(
+    graph: WritableGraph,
+    files: Files,
+    embedders: Sequence[Embedder],
+    *,
+    replace: Consent | None = None,
+    reembed: bool = False,
+    notify: Notify = quiet,
+    progress: Progress = no_progress,
+) -> Loaded:
+    """The second half of `load`."""
     async with load_lock(graph, notify):
-        return await _load(graph, files, origin, embedders, replace, reembed, notify, progress)
+        return await _load(graph, files.by_format, files.origin, embedders, replace, reembed, notify, progress)
 
 
 async def ensure_sample(graph: WritableGraph, embedders: Sequence[Embedder], notify: Notify = quiet) -> None:
@@ -61,10 +85,6 @@ async def ensure_sample(graph: WritableGraph, embedders: Sequence[Embedder], not
             notify("Loading the sample graph")
             files = await asyncio.to_thread(read_folder, sample_folder(), notify)
             await _load(graph, files, SAMPLE, embedders, None, False, notify, no_progress)
-
-
-def _is_sample(folder: Path) -> bool:
-    return folder.resolve() == sample_folder().resolve()
 
 
 async def _needs_sample(graph: WritableGraph) -> bool:

@@ -35,7 +35,7 @@ class NodeChanges:
 
 async def stored_nodes(graph: Graph, label: str, ids: set[str]) -> dict[str, Values]:
     query = cypher("load.stored", label=label, values=cypher(f"load.{label}_values"))
-    found = {}
+    found: dict[str, Values] = {}
     for batch in batches(sorted(ids), _IDS_A_QUERY):
         found |= {node["id"]: node for node in (await graph.one(query, {"ids": batch}))["rows"]}
     return found

@@ -1,0 +1,105 @@
+"""`assistant load [DIR] [--replace] [--reembed]`"""
+
+import argparse
+import asyncio
+import sys
+from contextlib import AsyncExitStack
+from functools import partial
+from typing import TYPE_CHECKING
+
+from assistant.cli.confirm import confirm
+from assistant.cli.output import progress
+from assistant.errors import UsageError
+from assistant.graph.connect import open_graph
+from assistant.graph.gateway import WritableGraph
+from assistant.loading import Drop, Loaded, load_files, read_files
+from assistant.models.providers import embedders, hosted_service
+from assistant.settings import Settings
+from assistant.text import counted, one_line
+
+if TYPE_CHECKING:
+    from rich.progress import TaskID
+
+_EXAMPLES = 5
+
+
+def run(options: argparse.Namespace, settings: Settings) -> int:
+    if settings.neo4j_uri and not options.write_remote:
+        raise UsageError(
+            f"This would write to {settings.neo4j_uri}: add --write-remote to allow that, "
+            "or unset NEO4J_URI to load the local graph."
+        )
+    loaded = asyncio.run(_load(options, settings))
+    for name, counts in loaded.files.items():
+        print(f"{name}: {counts.new:,} new, {counts.changed:,} changed, {counts.unchanged:,} unchanged")
+    for drop in loaded.dropped:
+        print(f"{drop.noun}: {len(drop.names):,} dropped")
+    if loaded.embedder:
+        print(f"Embedded {counted(loaded.embedded, 'chunk')} with {one_line(loaded.embedder)}.")
+    elif options.reembed:
+        print("No chunk needed embedding.")
+    if loaded.sample_removed:
+        print("Removed the sample.")
+    return 0
+
+
+async def _load(options: argparse.Namespace, settings: Settings) -> Loaded:
+    if options.folder is None and (options.replace or not options.reembed):
+        raise UsageError("Name the folder of CSV files to load; only --reembed works without one.")
+    files = read_files(options.folder, progress)  # Before a server is started for them.
+    async with AsyncExitStack() as opened:
+        if service := hosted_service(settings):
+            opened.push_async_callback(service.aclose)
+        available = embedders(settings, service, progress)
+        if not available and not options.reembed:
+            progress("No embedding model is set up, so articles will be searched by full text")
+        graph = await opened.enter_async_context(open_graph(settings, WritableGraph, progress))
+        bars = _Bars()
+        opened.callback(bars.close)
+        consent = partial(_consent, yes=options.yes) if options.replace else None
+        return await load_files(
+            graph, files, available, replace=consent, reembed=options.reembed, notify=progress, progress=bars.show
+        )
+
+
+def _consent(drops: list[Drop], *, yes: bool) -> bool:
+    print("--replace drops what the files no longer hold:", file=sys.stderr)
+    for drop in drops:
+        examples = "; ".join(one_line(name, 70) for name in drop.names[:_EXAMPLES])
+        more = "; …" if len(drop.names) > _EXAMPLES else ""
+        print(f"  {drop.noun}: {len(drop.names):,} ({examples}{more})", file=sys.stderr)
+    return yes or confirm("Drop these?")
+
+
+class _Bars:
+    """A bar for each stage on a terminal. A log gets a line for each quarter of a stage."""
+
+    def __init__(self) -> None:
+        from rich import progress as bars
+        from rich.console import Console
+
+        self._bars = bars.Progress(
+            bars.TextColumn("{task.description}", markup=False),
+            bars.BarColumn(),
+            bars.MofNCompleteColumn(),
+            bars.TimeRemainingColumn(elapsed_when_finished=True),
+            console=Console(stderr=True),
+            disable=not sys.stderr.isatty(),
+        )
+        self._tasks: dict[str, TaskID] = {}
+        self._quarters: dict[str, int] = {}
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        if self._bars.disable:
+            if done * 4 // total > self._quarters.get(stage, 0):
+                self._quarters[stage] = done * 4 // total
+                progress(f"{stage}: {done:,} of {total:,}")
+            return
+        if stage not in self._tasks:
+            self._bars.start()  # Not sooner, or it would draw over the question of --replace.
+            self._tasks[stage] = self._bars.add_task(stage, total=total)
+        self._bars.update(self._tasks[stage], completed=done)
+
+    def close(self) -> None:
+        if self._tasks:
+            self._bars.stop()

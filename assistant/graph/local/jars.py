@@ -12,6 +12,7 @@ from filelock import FileLock
 from assistant.errors import GraphError
 from assistant.events import Notify
 from assistant.resources import cache_dir
+from assistant.text import counted
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,29 @@ def pins(release: str) -> list[Pin]:
 def ensure_jars(release: str, notify: Notify) -> Path:
     """The folder of the release's jars, after fetching each one that is absent or damaged."""
     folder = cache_dir() / f"neo4j-{release}"
+    try:
+        _mend(folder, release, notify)
+    except OSError as error:
+        raise GraphError(f"{folder} cannot be written ({error.strerror}): check its permissions and space.") from error
+    return folder
+
+
+def _mend(folder: Path, release: str, notify: Notify) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "download.lock"):
         wanted = [pin for pin in pins(release) if not pin.matches(folder / pin.filename)]
         if wanted:
-            notify(f"Downloading Neo4j Community {release} from Maven Central ({len(wanted)} files, under 200 MB)")
+            files = counted(len(wanted), "file")
+            notify(f"Downloading Neo4j Community {release} from Maven Central ({files}, under 200 MB)")
             # jgo writes straight to the final name, so it works in a folder that no later attempt trusts.
             scratch = folder / "partial"
             shutil.rmtree(scratch, ignore_errors=True)
             with ThreadPoolExecutor(8) as pool:
                 list(pool.map(partial(_fetch, scratch=scratch, folder=folder), wanted))
             shutil.rmtree(scratch)
-    return folder
+        # The whole folder is on the class path, so it must hold no jar that is not pinned.
+        for stray in set(folder.glob("*.jar")) - {folder / pin.filename for pin in pins(release)}:
+            stray.unlink()
 
 
 def _fetch(pin: Pin, scratch: Path, folder: Path) -> None:

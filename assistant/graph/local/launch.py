@@ -1,6 +1,7 @@
 """The configuration and the Java commands of the local server."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -22,9 +23,14 @@ db.tx_log.preallocate=false
 db.tx_log.rotation.retention_policy=1 files
 db.tx_log.rotation.size=32MiB
 server.memory.pagecache.size={page_cache}
+# Stopping would otherwise idle for ten seconds.
+internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 # The current release would otherwise announce itself on the local network. 5.26 refuses these keys.
 _NO_DISCOVERY = "dbms.fleet_manager.enabled=false\nserver.fleet_discovery.enabled=false\n"
+_MAIN_CLASSES = ("org.neo4j.server.CommunityEntryPoint", "org.neo4j.server.Neo4jCommunity")  # 5.26, and later
+# Secrets, and variables that would change what Java or Neo4j does.
+_NOT_INHERITED = re.compile(r"KEY|PASSWORD|SECRET|TOKEN|^NEO4J_|JAVA\w*_OPTIONS", re.IGNORECASE)
 _JAVA_OPTIONS = (
     "--enable-native-access=ALL-UNNAMED",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
@@ -37,9 +43,10 @@ _JAVA_OPTIONS = (
 )
 
 
-def home_argument(folder: Path) -> str:
-    """Also what tells our server from every other process."""
-    return f"--home-dir={folder}"
+def is_server_command(words: list[str], folder: Path) -> bool:
+    """Whether it is the command of `start_server`, by whichever installation of this package."""
+    tails = [[main, *_folder_arguments(folder)] for main in _MAIN_CLASSES]
+    return words[-3:] in tails and words[-5:-4] == ["-cp"]
 
 
 def configure(folder: Path, release: str, port: int) -> None:
@@ -54,7 +61,7 @@ def set_initial_password(folder: Path, jars: Path, password: str) -> None:
     words = folder / "admin-arguments"
     words.touch(mode=0o600)
     words.write_text(f"org.neo4j.cli.AdminTool dbms set-initial-password {password}", encoding="utf-8")
-    environment = os.environ | {"NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")}
+    environment = _environment() | {"NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")}
     try:
         with (folder / "server.log").open("wb") as log:
             done = subprocess.run([*_java(jars), f"@{words}"], env=environment, stdout=log, stderr=log, check=False)
@@ -65,16 +72,30 @@ def set_initial_password(folder: Path, jars: Path, password: str) -> None:
 
 
 def start_server(folder: Path, jars: Path, release: str) -> subprocess.Popen[bytes]:
-    main = "org.neo4j.server." + ("CommunityEntryPoint" if _is_5(release) else "Neo4jCommunity")
-    return detach([*_java(jars), main, home_argument(folder), f"--config-dir={folder / 'conf'}"], folder / "server.log")
+    main = _MAIN_CLASSES[0 if _is_5(release) else 1]
+    return detach([*_java(jars), main, *_folder_arguments(folder)], folder / "server.log")
 
 
 def detach(command: list[str], log: Path) -> subprocess.Popen[bytes]:
     """Start a process that outlives this one and its Ctrl-C."""
     with log.open("wb") as output:
         return subprocess.Popen(
-            command, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
+            command,
+            cwd=log.parent,
+            env=_environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
         )
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not _NOT_INHERITED.search(name)}
+
+
+def _folder_arguments(folder: Path) -> list[str]:
+    return [f"--home-dir={folder}", f"--config-dir={folder / 'conf'}"]
 
 
 def _java(jars: Path) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from assistant.graph.local.launch import home_argument
+from assistant.graph.local.launch import is_server_command
 
 _STOP_SECONDS = 60
 
@@ -21,12 +21,14 @@ def last_used(folder: Path) -> Path:
 
 
 def find(folder: Path) -> psutil.Process | None:
-    mark, user = home_argument(folder), psutil.Process().username()
+    """This user's Java, running Neo4j on that folder. Anyone can put the same words on another command line."""
+    user = psutil.Process().username()
     for pid in psutil.pids():
         with suppress(psutil.Error):
             process = psutil.Process(pid)
-            words = process.cmdline()
-            if mark in words and words[words.index(mark) - 1].startswith("org.neo4j.") and process.username() == user:
+            # The name, not the program's path, which changes when a running installation is upgraded.
+            is_java = process.name() in ("java", "java.exe")
+            if is_java and is_server_command(process.cmdline(), folder) and process.username() == user:
                 return process
     return None
 
@@ -46,12 +48,12 @@ def is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def stop(process: psutil.Process) -> None:
-    """Ask, then insist. Neo4j recovers its store from the log after either."""
+def stop(process: psutil.Process, *, ask: bool = True) -> None:
+    """Ask, then insist. Neo4j recovers its store from the log after either. psutil never signals a reused pid."""
     with suppress(psutil.NoSuchProcess):
-        process.terminate()
-        for _ in range(_STOP_SECONDS * 10):
-            psutil.wait_procs([process], timeout=0.1)
-            if not is_alive(process):
-                return
-        process.kill()
+        for signal in (process.terminate, process.kill) if ask else (process.kill,):
+            signal()
+            for _ in range(_STOP_SECONDS * 10):
+                psutil.wait_procs([process], timeout=0.1)
+                if not is_alive(process):
+                    return

@@ -33,7 +33,10 @@ def _watch(folder: Path, idle_seconds: float) -> None:
     stamp = process.last_used(folder)
     with suppress(Timeout), _watch_lock(folder, server) as lock:
         while process.is_alive(server):
-            with process.control_lock(folder):
+            if not folder.exists():  # Someone deleted the home, and taking the lock would bring it back.
+                process.stop(server, ask=False)
+                return
+            with process.control_lock(folder), suppress(FileNotFoundError):
                 if process.sockets(server, psutil.CONN_ESTABLISHED):
                     stamp.touch()
                 elif not stamp.exists() or time.time() - stamp.stat().st_mtime > idle_seconds:

@@ -7,7 +7,7 @@ from typing import Any
 
 CHUNK_CHARACTERS = 1000
 _LONGEST_WORD = 200
-_LAST_SPACE = re.compile(r"\s\S*\Z")
+_LAST_SPACE = re.compile(r"(?:\s|\A)\S*\Z")
 
 
 def digest(*parts: str) -> str:

@@ -49,7 +49,7 @@ async def compare_nodes(graph: Graph, form: Format, file: File, origin: str, *, 
         # A row with the ID of a sample node takes its place, and inherits nothing from it.
         if node is None or (node["origin"] == SAMPLE and origin != SAMPLE):
             if not row.get(form.title):
-                cause = f"{quoted(row['id'])} is new and has no {form.title}: give it one in a column {form.title}"
+                cause = f"{quoted(row['id'])} is new and has no {form.title}: give it one, or delete the row"
                 raise row_error(file.name, number, cause)
             changes.new += 1
             changes.writes.append(dict.fromkeys(form.columns) | row)

@@ -1,0 +1,146 @@
+import pytest
+
+from assistant.errors import UsageError
+from assistant.loading import Counts, Drop, load
+from tests.loading.support import FILES, column, contents
+
+PLACES = "MATCH (o:Organization)-[:IN_CITY]->(c)-[:IN_COUNTRY]->(n) RETURN [o.id, c.name, n.name]"
+
+
+def agree(drops):
+    return True
+
+
+@pytest.fixture
+async def graph(blank_graph, folder):
+    await load(blank_graph, folder(**FILES), [])
+    return blank_graph
+
+
+async def test_the_graph_has_the_public_graphs_shape(graph):
+    assert await column(graph, PLACES) == [["o1", "Paris", "France"], ["o2", "Paris", "United States of America"]]
+    assert await column(graph, "MATCH (o:Organization)-[:IN_COUNTRY]->(n) RETURN [o.id, n.name]") == [["o3", "Norway"]]
+    assert await column(graph, "MATCH ()-[r:HAS_INVESTOR]->() RETURN r.vouched") == [True, True]
+    assert await graph.one(
+        "MATCH (c:Chunk)<-[:HAS_CHUNK]-(a:Article)-[:MENTIONS]->(o {id: 'o1'}) RETURN c.text AS text, a.date AS date,"
+        "a.url AS url, [valueType(a.date), valueType(o.revenue), valueType(o.nbrEmployees)] AS types"
+    ) == {
+        "text": "Pumps sold well.",
+        "date": "2023-01-04T23:00:00Z",
+        "url": "https://example.com/a1",
+        "types": ["ZONED DATETIME NOT NULL", "FLOAT NOT NULL", "INTEGER NOT NULL"],
+    }
+    assert await column(graph, "CALL db.index.fulltext.queryNodes('entity', 'societe') YIELD node RETURN node.id") == [
+        "o1"
+    ]
+
+
+async def test_loading_again_changes_nothing(graph, folder):
+    before = await contents(graph)
+    loaded = await load(graph, folder(**FILES), [], replace=pytest.fail)
+    assert await contents(graph) == before
+    assert {(counts.new, counts.changed) for counts in loaded.files.values()} == {(0, 0)}
+
+
+async def test_a_later_load_merges_by_id_and_an_empty_cell_erases_nothing(graph, folder):
+    changes = "id,summary,city,country,industries,revenue\no1,,Lyon,,,2000000\no2,,,,Iron,\no3,,Oslo,,,\n"
+    loaded = await load(graph, folder(organizations=changes, mentions="article_id,organization_id\na1,o3\n"), [])
+    assert loaded.files == {"organizations": Counts(0, 3, 0), "mentions": Counts(1, 0, 0)}
+    assert await column(graph, "MATCH (o {id: 'o1'}) RETURN [o.summary, o.revenue]") == [["Pumps", 2e6]]
+    assert [place[1:] for place in await column(graph, PLACES)] == [
+        ["Lyon", "France"],
+        ["Paris", "United States of America"],
+        ["Oslo", "Norway"],
+    ]
+    assert await column(graph, "MATCH (i:IndustryCategory) RETURN i.name") == ["Iron", "Pumps", "Water"]
+    assert await column(graph, "MATCH (:Organization)-[r:IN_COUNTRY]->() RETURN count(r)") == [0]
+
+
+async def test_a_changed_article_gets_new_chunks(graph, folder):
+    long = " ".join(f"Sentence number {n} is here." for n in range(200))
+    for text in (long, long + " And one more."):  # The second keeps most chunks' IDs.
+        await load(graph, folder(articles=f"id,text\na1,{text}\na2,\n"), [])
+        chunks = await column(graph, "MATCH ({id: 'a1'})-[:HAS_CHUNK]->(c) RETURN [c.position, c.text]")
+        assert " ".join(piece for _, piece in chunks) == text
+    assert await column(graph, "MATCH (c:Chunk) RETURN count(c)") == [len(chunks) + 1]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"mentions": "article_id,organization_id\na1,o9\n"}, 'row 2: organization_id "o9" is neither in'),
+        ({"relationships": "source_id,type,target_id\no1,OWNS,o2\n"}, 'row 2: type "OWNS" is unknown'),
+        ({"relationships": "source_id,type,target_id\np1,has ceo,o1\n"}, "check the row's direction"),
+        ({"articles": "id,text\nTotal,\n"}, 'articles.csv, row 2: "Total" is new and has no title'),
+        (
+            {"people": "id,name\no2,Twin\n", "relationships": "source_id,type,target_id\no1,HAS_INVESTOR,o2\n"},
+            "both an organization and a person",
+        ),
+    ],
+)
+async def test_one_bad_row_means_that_nothing_is_written(graph, folder, files, message):
+    before = await contents(graph)
+    with pytest.raises(UsageError, match=message):
+        await load(graph, folder(organizations="id,name\no4,New\n", **files), [])
+    assert await contents(graph) == before
+
+
+async def test_replace_previews_and_drops_only_the_kinds_that_have_a_file(graph, folder):
+    files = folder(organizations="id,name,summary\no1,Société Pump,\no3,Borealis,\n")
+    before, shown = await contents(graph), []
+    with pytest.raises(UsageError, match="Nothing was changed"):
+        await load(graph, files, [], replace=shown.extend)
+    assert await contents(graph) == before
+    assert shown == [
+        Drop("organizations", ["Anvil"]),
+        Drop("relationships", ["o1 HAS_INVESTOR o2", "o2 HAS_INVESTOR p2"]),
+        Drop("mentions", ["a2 MENTIONS o2"]),
+        Drop("values", ["summary of Société Pump"]),
+    ]
+    await load(graph, files, [], replace=agree)
+    ids = await column(graph, "MATCH (n:Organization|Person|Article) RETURN n.id")
+    assert ids == ["a1", "a2", "o1", "o3", "p1", "p2"]
+    assert await column(graph, "MATCH (o {id: 'o1'})-[:HAS_CEO]->() RETURN [o.summary, o.revenue]") == [[None, 1.5e6]]
+    assert await column(graph, "MATCH (c:Country) RETURN c.name") == ["France", "Norway"]
+
+
+async def test_replace_drops_links_and_an_articles_chunks(graph, folder):
+    files = folder(articles="id\na1\n", relationships="source_id,type,target_id\no1,HAS_CEO,p1\n")
+    await load(graph, files, [], replace=agree)
+    assert await column(graph, "MATCH (c:Chunk) RETURN c.text") == ["Pumps sold well."]
+    assert await column(graph, "MATCH ()-[r:HAS_CEO|HAS_INVESTOR]->() RETURN type(r)") == ["HAS_CEO"]
+
+
+async def test_replace_refuses_a_link_to_what_it_would_drop(graph, folder):
+    with pytest.raises(UsageError, match='"p2" would be dropped by --replace'):
+        await load(graph, folder(people="id\np1\n", relationships=FILES["relationships"]), [], replace=agree)
+
+
+async def test_what_other_programs_wrote_is_used_and_never_dropped(blank_graph, folder):
+    await blank_graph.write(
+        "CREATE (o:Organization {id: 'theirs', name: 'Theirs', summary: 'Kept'})-[:HAS_CEO]->(:Person {id: 'boss'}),"
+        "(:City {id: 'c', name: 'Paris'})-[:IN_COUNTRY]->(:Country {id: 'fr', name: 'France'}), "
+        "(:Country {name: 'Peru'})"
+    )
+    theirs = await contents(blank_graph)
+    await load(blank_graph, folder(**FILES), [])
+    assert await column(blank_graph, "MATCH ({id: 'o1'})-[:IN_CITY]->(c) RETURN c.id") == ["c"]
+    await blank_graph.write("MATCH (p {id: 'p2'}) CREATE (:Invoice)-[:SENT_TO]->(p)")
+    nothing = {name: text.splitlines()[0] for name, text in FILES.items()} | {"organizations": "id,summary\ntheirs,\n"}
+    await load(blank_graph, folder(**nothing), [], replace=agree)
+    assert await column(blank_graph, "MATCH (:Invoice)-->(p) RETURN p.name") == ["Bo Li"]
+    await blank_graph.write("MATCH (i:Invoice)-->(p) DETACH DELETE i, p")
+    assert await contents(blank_graph) == theirs
+
+
+async def test_another_programs_index_with_one_of_our_names_is_refused(empty_graph, folder):
+    await empty_graph.write("CREATE FULLTEXT INDEX entity FOR (n:Product) ON EACH [n.name]")
+    with pytest.raises(UsageError, match="index entity is not on Organization"):
+        await load(empty_graph, folder(**FILES), [])
+    assert await contents(empty_graph) == ([], [])
+
+
+async def test_every_row_of_the_real_files_is_in_the_graph(real_graph):
+    patterns = ["(:Organization)", "(:Person)", "(:Article)", "()-[:MENTIONS]->()", "()-[:HAS_BOARD_MEMBER]->()"]
+    counts = [(await real_graph.one(f"RETURN COUNT {{ {pattern} }} AS n"))["n"] for pattern in patterns]
+    assert counts == [16_376, 16_125, 2_307, 2_053, 17_132]

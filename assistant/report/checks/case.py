@@ -1,0 +1,154 @@
+"""One sentence under examination: what has been accounted for, what is in doubt, and what was found wrong."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from assistant.report.checks.findings import Finding
+from assistant.report.checks.grammar import Group, Sentence
+from assistant.report.checks.grounds import Grounds, Listing, Thing
+from assistant.report.checks.items import Item
+from assistant.report.checks.terms import MEASURES, label
+from assistant.report.checks.words import ARTICLES, FRAMING, FUNCTION, root, wordset
+from assistant.text import one_line
+
+UNIVERSALS = wordset("all every each none")
+_PLAIN = {root("companies"), "of", "and"}
+_FLAG_ROOTS = {root("private"), root("listed"), root("active")}
+
+
+def said(thing: Item | Thing) -> str:
+    return "“" + one_line(thing.text if isinstance(thing, Item) else thing.name, 80).strip('"“”') + "”"
+
+
+def listed(things: Iterable[Thing]) -> str:
+    names = sorted(map(said, things))
+    return ", ".join(names[:6]) + (" and others" if len(names) > 6 else "")
+
+
+class Case:
+    def __init__(self, sentence: Sentence, grounds: Grounds) -> None:
+        self.sentence, self.grounds, self.items = sentence, grounds, sentence.items
+        self.findings: list[Finding] = []
+        self.doubts: dict[int, str] = {}
+        """What the fields do not support, and why. Only cited running text can still support it."""
+        self.settled: set[int] = set()
+        self.confirmed: set[int] = set()
+        """The settled places that state a fact of the fields."""
+        self.used: set[Item] = set()
+        """The names that a confirmed fact is about."""
+        self.undecided = False
+        self.implied: dict[str, tuple[set[Thing], set[str]]] = {}
+        """By kind, what an unnamed subject can still be, and the fields that narrowed it to that."""
+
+    def reject(self, place: int, reason: str, last: int | None = None) -> None:
+        end = self.items[place if last is None else last].end
+        self.findings.append(Finding(start=self.items[place].start, end=end, reason=reason))
+        self.settled.add(place)
+
+    def confirm(self, *places: int | None) -> None:
+        known = [place for place in places if place is not None]
+        self.settled.update(known)
+        self.confirmed.update(known)
+
+    def open_words(self, words: Iterable[str]) -> list[int]:
+        return [n for n, item in enumerate(self.items) if item.word and item.word in words and n not in self.settled]
+
+    def is_foreign(self, place: int) -> bool:
+        """A word that neither frames a value nor comes from the rows' fields."""
+        word = self.sentence.word(place)
+        known = word in FUNCTION or word in FRAMING or word in MEASURES or root(word) in self.grounds.roots
+        return word.isalpha() and not known
+
+    def subjects(self, place: int, fits: Callable[[Thing], bool], peers: Sequence[int] = ()) -> list[list[Item]]:
+        """Whose value stands here: each possible reading, as the names that must all have it.
+
+        `peers` are the places of all the sentence's values of this field.
+        """
+        sentence = self.sentence
+
+        def suits(group: Group) -> bool:
+            return self.items[place] not in group.members and any(map(fits, group.things))
+
+        before, after = sentence.before(place, suits), sentence.after(place, suits)
+        bracketed = sentence.word(place - 1) in ("(", "[")
+        if after and not bracketed and self._attaches(place, after):
+            return [after.members]
+        if before is None:
+            if after is None and sentence.topic and any(map(fits, sentence.topic.things)) and self.grounds.typed:
+                return [sentence.topic.members]
+            return [after.members] if after else []
+        run = [peer for peer in peers if sentence.before(peer, suits) is before and peer > before.last]
+        if len(run) > 1 and place in run:
+            earlier = max((peer for peer in peers if peer < run[0]), default=-1)
+            named = [m for g in sentence.groups if earlier < g.first <= before.first and suits(g) for m in g.members]
+            for members in (before.members, named):
+                if len(members) == len(run) and (self.items[place].kind != "name" or self.open_words({"respectively"})):
+                    return [[members[run.index(place)]]]
+        first = next(group for group in sentence.groups + [before] if suits(group))
+        if after and peers and peers[0] < first.first and not bracketed and place > before.last + 1:
+            return [after.members]
+        readings = [before.members]
+        # "A supplies B, with 500 employees" may speak of either.
+        between = {sentence.word(n) for n in range(before.last + 1, place)}
+        subject = sentence.subject
+        if subject and suits(subject) and {",", "with"} <= between and len(peers) < 2:
+            readings.append(subject.members)
+        return readings
+
+    def _attaches(self, place: int, group: Group) -> bool:
+        """As in "$5 billion for B" and "on 3 May in “Title”"."""
+        sentence = self.sentence
+        link = sentence.skip(group.first - 1, ARTICLES, -1)
+        between = range(place + 1, link)
+        plain = all(sentence.kind(n) == "term" or sentence.word(n) in MEASURES.keys() | {"in"} for n in between)
+        return self.items[place].kind == "number" and plain and sentence.word(link) in ("for", "at", "of")
+
+    def bind(self, place: int, field: str, owners: set[Thing], peers: Sequence[int] = ()) -> Item | Thing | None:
+        """Holds a value to the thing that the sentence gives it to. Returns that thing if the value is not its own."""
+        kinds = {owner.kind for owner in owners}
+
+        def fits(thing: Thing) -> bool:
+            return thing.kind in kinds and (self.grounds.typed or thing.has(field))
+
+        universal = any(self.sentence.word(n) in UNIVERSALS for n in self.sentence.clause(place) if n < place)
+        quantity = self.items[place].quantity
+        if universal and (quantity is None or quantity.bound):
+            members = [member for listing in self.grounds.listings for member in listing.members if fits(member)]
+            if members:
+                return next((member for member in members if member not in owners), None)
+        readings = self.subjects(place, fits, peers)
+        for members in readings:
+            if all(member.things & owners or not member.things for member in members):
+                self.used.update(members)
+                return None
+        if readings:
+            return next(member for member in readings[0] if member.things and not member.things & owners)
+        return self._bind_unnamed(field, owners, min(kinds))
+
+    def _bind_unnamed(self, field: str, owners: set[Thing], kind: str) -> Thing | None:
+        """With no name to go by, the values must at least be those of one thing."""
+        possible, fields = self.implied.get(kind, (owners, set()))
+        if field in fields:
+            self.implied[kind] = (possible | owners, fields)
+        elif possible & owners or not all(thing.has(field) for thing in possible):
+            self.implied[kind] = (possible & owners or owners, fields | {field})
+        else:
+            return min(possible, key=lambda thing: thing.name)
+        self.undecided |= len(self.grounds.by_kind[kind]) > 1
+        return None
+
+    def outside_scope(self, listing: Listing) -> str | None:
+        """Why a count or a rank of this listing does not hold as widely as the sentence has it."""
+        named = {thing for item in self.items for thing in item.things}
+        roots = {word for item in self.items for word in item.roots}
+        for things in listing.scope:
+            if not things & named and not any(set(map(root, t.name.lower().split())) & roots - _PLAIN for t in things):
+                return f"It holds only within {listed(things)}: say so."
+        self.used.update(item for item in self.items if any(item.things & s for s in [*listing.scope, listing.anchors]))
+        for name in listing.filters:
+            self.undecided = True
+            worded = any(name in MEASURES.get(item.word, ()) or item.word.startswith(name) for item in self.items)
+            if name in ("revenue", "employees", "public", "dissolved") and not worded and not roots & _FLAG_ROOTS:
+                return f"It holds only within a filter on {label(name)}: say so."
+            if name == "date" and not any(item.moments or item.word in ("recent", "last") for item in self.items):
+                return "It holds only within the period that was searched: say so."
+        return None

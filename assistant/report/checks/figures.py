@@ -1,0 +1,275 @@
+"""Numbers: the value, its unit, its field and its owner must all be those of one figure."""
+
+from assistant.report.checks.case import Case, said
+from assistant.report.checks.grounds import Figure, Thing
+from assistant.report.checks.numbers import Quantity, shown
+from assistant.report.checks.terms import FUNCTIONS, INVERSE, MEASURES, OFFICES, UNKNOWN, label
+from assistant.report.checks.words import CONJUNCTIONS, EVENTS, FUNCTION, NEGATIONS, ORDINALS, root, wordset
+
+_OTHER_MONEY = wordset(
+    """income debt assets valuation valued cap capitalization capitalisation worth spending spent budget cash price
+    funding paid cost costs expenses margin ebitda dividends per quarterly monthly"""
+)
+_GENERAL = {"companies", "people"}
+_OWN_FIELD = ("revenue", "employees", "sentiment")
+_PARTITIVE = wordset("of out")
+_SHOWN = wordset("shown listed returned cited retrieved include includes including among here these first")
+
+
+def check_numbers(case: Case) -> None:
+    places = [place for place, item in enumerate(case.items) if item.quantity and place not in case.settled]
+    if not case.grounds.typed:
+        for place in places:
+            _check_untyped(case, place, places)
+        return
+    cues = {place: _cues(case, place) for place in places}
+    for place in places:
+        quantity = case.items[place].quantity
+        assert quantity
+        fields, words = cues[place]
+        peers = [other for other in places if cues[other][0] & fields]
+        reason = _check(case, place, quantity, fields, peers)
+        if reason is None:
+            case.confirm(place, *words)
+        elif _counts_the_cited(case, place, quantity, fields):
+            case.settled.update([place, *words])
+        else:
+            case.doubts[place] = reason
+
+
+def fields_at(case: Case, place: int) -> set[str]:
+    """The fields that the word here can name."""
+    term = case.items[place].term
+    if term and term.form == "noun":
+        return {"owners", "parents"} if term.role == "parents" else {term.role}
+    return MEASURES.get(case.items[place].word, set())
+
+
+def _cues(case: Case, place: int) -> tuple[set[str], list[int]]:
+    """The fields that the words around a number name, and the places of those words."""
+    sentence, quantity = case.sentence, case.items[place].quantity
+    money = quantity is not None and quantity.unit == "$"
+    for ahead in range(place + 1, min(place + 6, len(case.items))):
+        word = sentence.word(ahead)
+        if (fields := fields_at(case, ahead)) and not (money and "revenue" not in fields):
+            if ahead + 1 < len(case.items) and fields & _GENERAL and fields_at(case, ahead + 1):
+                continue
+            return _narrowed(case, place, ahead, fields)
+        if word in _OTHER_MONEY or root(word) in EVENTS or (case.is_foreign(ahead) and word.endswith("s")):
+            if ahead <= place + 2:
+                return set(), []
+            break
+        joins = word in ("and", "to") and sentence.kind(ahead + 1) == "number"
+        inside = word == "-" or (word in ("in", "of", "its", "the", "their", "such", "other") and ahead <= place + 3)
+        if (word in FUNCTION or sentence.kind(ahead) == "mark") and not (joins or inside):
+            break
+        if (
+            sentence.kind(ahead) == "number"
+            and not money
+            and sentence.word(ahead - 1) not in _PARTITIVE | {"and", "its", "the"}
+        ):
+            break
+    for back in range(place - 1, -1, -1):
+        word = sentence.word(back)
+        if word in _OTHER_MONEY or root(word) in EVENTS:
+            return set(), []
+        fields = fields_at(case, back)
+        if fields and ("revenue" in fields) == money and not (fields <= _GENERAL and _has_cue_before(case, back)):
+            return fields, [back]
+        if fields == {"revenue"} and quantity and not quantity.unit and quantity.value >= 1e5:
+            return fields, [back]
+    strange = any(case.is_foreign(n) for n in range(max(place - 2, 0), place))
+    return ({"revenue"} if money and not strange else set()), []
+
+
+def _has_cue_before(case: Case, place: int) -> bool:
+    return any(fields_at(case, back) - _GENERAL for back in range(place))
+
+
+def _narrowed(case: Case, place: int, noun: int, fields: set[str]) -> tuple[set[str], list[int]]:
+    """In "A supplies 5 companies" the verb says which companies are counted."""
+    if fields & _GENERAL:
+        for other in case.sentence.clause(place):
+            term = case.items[other].term
+            if term and (term.role in OFFICES or "companies" in fields) and abs(other - place) < 7:
+                passive = case.sentence.word(other + 1) == "by"
+                inverted = term.form == "verb" and (other < place) != passive
+                return {INVERSE.get(term.role, term.role) if inverted else term.role}, [noun, other]
+    return fields, [noun]
+
+
+def _check(case: Case, place: int, quantity: Quantity, fields: set[str], peers: list[int]) -> str | None:
+    item = case.items[place]
+    allowed = [f for f in case.grounds.figures_for(quantity) if not f.function.startswith("filter")]
+    if _repeats_filter(case, quantity, fields) or _counts_unknown(case, place, allowed):
+        return None
+    if quantity.unit not in (("", "$") if "revenue" in fields else ("",)):
+        return f"The cited rows give no figure {said(item)} in that unit. Revenue is in US dollars."
+    figures = [figure for figure in allowed if figure.field in fields]
+    words = {case.sentence.word(n) for n in range(len(case.items))}
+    reason = None
+    for figure in figures:
+        objection = _wrong_function(figure, words) or _outside(case, figure)
+        reason = reason or objection
+        if objection is None and figure.owner is None and not _names_an_owner(case, place, figure):
+            case.settled.update(case.open_words(FUNCTIONS.get(figure.function, ())))
+            return None
+    owned = [f for f in figures if f.owner and not _wrong_function(f, words) and not _outside(case, f)]
+    if owned:
+        if not (wrong := case.bind(place, owned[0].field, {f.owner for f in owned if f.owner}, peers)):
+            case.settled.update(n for figure in owned for n in case.open_words(FUNCTIONS.get(figure.function, ())))
+            return None
+        things = {wrong} if isinstance(wrong, Thing) else wrong.things
+        reason = f"{said(item)} is not the {label(owned[0].field)} figure of {said(wrong)}."
+        reason += _actual(case, fields, things)
+    if _is_sum(case, place, quantity, fields, words):
+        return None
+    if reason:
+        return reason
+    if allowed and not quantity.bound:
+        return f"In the cited rows {said(item)} is a figure for {label(allowed[0].field)}, not for this."
+    return f"The cited rows do not give {said(item)}." + _actual(case, fields, None)
+
+
+def _actual(case: Case, fields: set[str], things: set[Thing] | None) -> str:
+    owners = things or {thing for item in case.items for thing in item.things}
+    for owner in sorted(owners, key=lambda thing: thing.name):
+        for name in sorted(fields & owner.values.keys()):
+            value = owner.values[name]
+            figure = shown(value) if isinstance(value, float) else "unknown, which is not zero"
+            return f" For {said(owner)}, {label(name)} is {figure}."
+    totals = [listing.total for listing in case.grounds.listings[:20] if listing.nouns & fields]
+    return f" The result's total is {totals[0]:,}." if totals else ""
+
+
+def _names_an_owner(case: Case, place: int, figure: Figure) -> bool:
+    """A sum or an average over a set is no one company's figure."""
+    if figure.function not in ("sum", "avg") or figure.listing is None:
+        return False
+    readings = case.subjects(place, lambda thing: thing.kind == "company")
+    return bool(readings) and not any(member.things & figure.listing.anchors for member in readings[0])
+
+
+def _wrong_function(figure: Figure, words: set[str]) -> str | None:
+    stated = {function for function, cues in FUNCTIONS.items() if words & cues}
+    if figure.function and figure.function not in stated and (figure.function != "sum" or stated):
+        return f"That figure is the {figure.function} of {label(figure.field)} over a set: say so."
+    if not figure.function and "avg" in stated and figure.field in ("revenue", "employees") and not figure.listing:
+        return "That figure is one company's, not an average."
+    return None
+
+
+def _outside(case: Case, figure: Figure) -> str | None:
+    listing = figure.listing
+    if listing is None:
+        return None
+    if listing.nearest and any(case.is_foreign(n) or case.sentence.word(n) == "topic" for n in range(len(case.items))):
+        return "That total counts every article in scope, not those on a topic."
+    if "hops" in listing.filters and not any("distance" in fields_at(case, n) for n in range(len(case.items))):
+        return "That total includes indirect links: say within how many hops."
+    return case.outside_scope(listing)
+
+
+def _repeats_filter(case: Case, quantity: Quantity, fields: set[str]) -> bool:
+    for figure in case.grounds.figures_for(Quantity(quantity.value)):
+        if figure.function.startswith("filter") and (figure.field in fields or figure.field not in _OWN_FIELD):
+            side = figure.function.removeprefix("filter")
+            named = any(thing.has(figure.field) for item in case.items for thing in item.things)
+            if quantity.bound[:1] == side and not named:
+                case.undecided = True
+                return True
+    return False
+
+
+def _counts_unknown(case: Case, place: int, figures: list[Figure]) -> bool:
+    cues = [n for n in case.sentence.clause(place) if case.sentence.word(n) in UNKNOWN | NEGATIONS]
+    if cues and any(figure.field == "unknown" for figure in figures):
+        case.settled.update(cues)
+        case.undecided = True
+        return True
+    return False
+
+
+def _is_sum(case: Case, place: int, quantity: Quantity, fields: set[str], words: set[str]) -> bool:
+    for members in (
+        case.subjects(place, lambda thing: bool(fields & thing.values.keys())) if words & FUNCTIONS["sum"] else []
+    ):
+        values = [thing.values.get(name) for member in members for thing in member.things for name in fields]
+        known = [value for value in values if isinstance(value, float)]
+        if len(known) == len(members) > 1 and quantity.allows(sum(known)):
+            case.used.update(members)
+            case.settled.update(case.open_words(FUNCTIONS["sum"]))
+            return True
+    return False
+
+
+def _counts_the_cited(case: Case, place: int, quantity: Quantity, fields: set[str]) -> bool:
+    """A number may count a part of a set, as in "two of its suppliers", but never pass for its total."""
+    sentence = case.sentence
+    if quantity.unit or quantity.step:
+        return False
+    if quantity.spelt and quantity.value == 1 and (not fields or sentence.word(place + 1) in ("of", "is", ",")):
+        return True
+    clause = {sentence.word(n) for n in sentence.clause(place)}
+    named = {len(group.members) for group in sentence.groups}
+    named.add(sum(len(group.members) for group in sentence.groups if group.acts))
+    cited = {len(listing.members) for listing in case.grounds.listings} | {len(case.grounds.by_kind["article"])}
+    part = sentence.word(place + 1) in _PARTITIVE or bool(clause & _SHOWN - {"listed"})
+    ranked = bool(clause & (FUNCTIONS["max"] | FUNCTIONS["min"] | {"latest", "newest", "oldest", "leading"}))
+    opens = all(sentence.word(n) in FUNCTION | ORDINALS.keys() - CONJUNCTIONS for n in range(place))
+    if quantity.bound == ">=":
+        return bool(fields) and any(quantity.value <= len(t.links.get(f, ())) for t in _named(case) for f in fields)
+    if quantity.bound:
+        return False
+    if (part or ranked or (sentence.word(place - 1) == "the" and fields <= _GENERAL)) and quantity.value in named - {1}:
+        return True
+    case.undecided = True
+    shown_rows = {listing.shown for listing in case.grounds.listings} if part or ranked else set()
+    about_text = opens and "articles" in fields and any(map(case.is_foreign, range(len(case.items))))
+    return quantity.value in (cited | shown_rows if part or ranked or about_text else ()) or (
+        quantity.value == 1 and opens and quantity.spelt
+    )
+
+
+def _named(case: Case) -> set[Thing]:
+    return {thing for item in case.items for thing in item.things}
+
+
+def _check_untyped(case: Case, place: int, places: list[int]) -> None:
+    """In other JSON a field is known only by the words of its key."""
+    item, grounds = case.items[place], case.grounds
+    assert item.quantity
+    figures = grounds.figures_for(item.quantity)
+    if item.quantity.unit == "%":
+        figures = figures + grounds.figures_for(Quantity(item.quantity.value / 100, (item.quantity.step or 1) / 100))
+    if item.quantity.spelt and item.quantity.value < 4 and not _near(case, place) & grounds.roots:
+        case.settled.add(place)
+        return
+    if not figures:
+        case.doubts[place] = f"The evidence does not give {said(item)}."
+        return
+    near = _near(case, place)
+    fit = {name: len(roots & near) - len(roots - near) / 10 for name, roots in grounds.fields_named(near).items()}
+    best = max(fit.values(), default=0)
+    meant = {name for name, score in fit.items() if score == best and score > 0.5}
+    chosen = [figure for figure in figures if figure.field in meant] if meant else figures
+    owners = {figure.owner for figure in chosen if figure.owner}
+    if not chosen:
+        case.doubts[place] = f"The evidence does not give {said(item)} for “{min(meant)}”."
+    elif meant and owners and (wrong := case.bind(place, chosen[0].field, owners)):
+        case.doubts[place] = f"{said(item)} is not the “{chosen[0].field}” of {said(wrong)}."
+    else:
+        case.confirm(place)
+
+
+def _near(case: Case, place: int) -> set[str]:
+    """The roots of the words after a number up to the next one, or if they name no field, of those before it."""
+    for step in (1, -1):
+        roots: set[str] = set()
+        for other in range(place + step, place + 7 * step, step):
+            if case.sentence.kind(other) not in ("word", "name") or case.sentence.word(other) in CONJUNCTIONS:
+                break
+            roots.update(case.items[other].roots if case.sentence.kind(other) == "word" else ())
+        if case.grounds.fields_named(roots):
+            return roots
+    return set()

@@ -1,0 +1,197 @@
+"""The evidence as the checks see it: things, their facts, the lists they came in, and running text."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from assistant.report.checks.dates import Moment
+from assistant.report.checks.numbers import Quantity
+from assistant.report.checks.terms import INVERSE
+from assistant.report.checks.words import FRAMING, FUNCTION, LEGAL_FORMS, OPINION, key, root
+
+_LONGEST_NAME = 40
+_COUNTRIES = [
+    {key(name) for name in names.split("|")}
+    for names in (
+        "United States of America|United States|US|U.S.|USA|U.S.A.|America|American",
+        "United Kingdom|UK|U.K.|Britain|Great Britain|British",
+        "Netherlands|Dutch",
+        "France|French",
+        "Switzerland|Swiss",
+        "Ireland|Irish",
+        "Spain|Spanish",
+        "Denmark|Danish",
+        "Finland|Finnish",
+        "Poland|Polish",
+        "Norway|Norwegian",
+    )
+]
+
+
+@dataclass(eq=False)
+class Thing:
+    """A company, person, article or record, or a short text that one of those has as a value."""
+
+    kind: str
+    name: str
+    values: dict[str, float | bool | Moment | None] = field(default_factory=dict)
+    """None is a field whose value is unknown."""
+    links: dict[str, set["Thing"]] = field(default_factory=lambda: defaultdict(set))
+    held_by: dict[str, set["Thing"]] = field(default_factory=lambda: defaultdict(set))
+    """For a value such as a city, the things that have it, by field."""
+
+    def has(self, name: str) -> bool:
+        return name in self.values or bool(self.links.get(name))
+
+
+@dataclass(eq=False)
+class Listing:
+    """One result as a set: what may be said of it as a whole."""
+
+    nouns: set[str]
+    anchors: set[Thing]
+    members: list[Thing]
+    """The cited ones."""
+    ranks: dict[Thing, int]
+    total: int
+    shown: int
+    complete: bool
+    """Every member of the set is cited."""
+    order: str | None = None
+    ascending: bool = False
+    scope: list[set[Thing]] = field(default_factory=list)
+    """Filters by name. A count or a rank holds only within them."""
+    filters: list[str] = field(default_factory=list)
+    nearest: bool = False
+    """The rows are the nearest to a query, so the total says nothing about its topic."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    owner: Thing | None
+    field: str
+    value: float
+    function: str = ""
+    listing: Listing | None = None
+
+
+class Grounds:
+    def __init__(self) -> None:
+        self.typed = True
+        """Whether the fields are those of the tools, whose meaning is known."""
+        self.things: dict[tuple[str, str], Thing] = {}
+        self.names: dict[tuple[str, ...], set[Thing]] = defaultdict(set)
+        self.short_names: dict[tuple[str, ...], set[Thing]] = defaultdict(set)
+        self.prefixes: set[tuple[str, ...]] = set()
+        self.ids: dict[str, set[Thing]] = defaultdict(set)
+        self.figures: list[Figure] = []
+        self.dates: dict[Moment, dict[str, set[Thing]]] = defaultdict(lambda: defaultdict(set))
+        self.listings: list[Listing] = []
+        self.texts: dict[tuple[Thing, str], None] = {}
+        self.roots: set[str] = set()
+        """Of the words in names, short values and keys."""
+        self.field_roots: dict[str, frozenset[str]] = {}
+        self.literals: set[str] = set()
+
+    def thing(self, kind: str, name: str | None, identity: str | None = None) -> Thing:
+        """Things of one kind and name are one: a sentence has no way to tell them apart but their IDs."""
+        handle = (kind, name if name and kind != "article" else identity or name or f"#{len(self.things)}")
+        thing = self.things.get(handle)
+        if thing is None:
+            thing = self.things[handle] = Thing(kind, name or identity or f"the {kind}")
+            if name:
+                self.add_name(thing, name)
+        if identity and identity != name:
+            self.ids[identity].add(thing)
+        return thing
+
+    def add_name(self, thing: Thing, name: str) -> None:
+        words = key(name)
+        self.roots.update(map(root, words))
+        if not 0 < len(words) <= _LONGEST_NAME:
+            return
+        for table, spellings in ((self.names, [words]), (self.short_names, _shorter(thing.kind, words))):
+            for spelling in spellings:
+                table[spelling].add(thing)
+                self.prefixes.update(spelling[:length] for length in range(1, len(spelling) + 1))
+
+    def add_value(self, owner: Thing, name: str, value: float | bool | Moment | None) -> None:
+        if value is None:
+            owner.values.setdefault(name, None)
+            return
+        owner.values[name] = value
+        if isinstance(value, Moment):
+            for moment in value.coarser():
+                self.dates[moment][name].add(owner)
+        elif not isinstance(value, bool):
+            self.figures.append(Figure(owner, name, value))
+
+    def add_attribute(self, owner: Thing, name: str, value: Thing) -> None:
+        owner.links[name].add(value)
+        value.held_by[name].add(owner)
+
+    def add_link(self, anchor: Thing, role: str, holder: Thing) -> None:
+        for name in (role, "links"):
+            anchor.links[name].add(holder)
+            if name in INVERSE:
+                holder.links[INVERSE[name]].add(anchor)
+
+    def add_text(self, owner: Thing, text: object) -> None:
+        if isinstance(text, str) and text:
+            self.texts[owner, text] = None
+
+    def figures_for(self, quantity: Quantity) -> list[Figure]:
+        low, high = quantity.span
+        ordered, values = self._ordered
+        return ordered[bisect_left(values, low) : bisect_right(values, high)]
+
+    def fields_named(self, roots: set[str]) -> dict[str, frozenset[str]]:
+        """The fields of numbers whose keys have one of these roots."""
+        return {name: self.field_roots[name] for word in roots for name in self._numeric_fields.get(word, ())}
+
+    @cached_property
+    def _numeric_fields(self) -> dict[str, set[str]]:
+        fields = defaultdict(set)
+        for name in {figure.field for figure in self.figures}:
+            for word in self.field_roots.get(name, ()):
+                fields[word].add(name)
+        return fields
+
+    @cached_property
+    def _ordered(self) -> tuple[list[Figure], list[float]]:
+        ordered = sorted(self.figures, key=lambda figure: figure.value)
+        return ordered, [figure.value for figure in ordered]
+
+    @cached_property
+    def by_kind(self) -> dict[str, list[Thing]]:
+        kinds = defaultdict(list)
+        for thing in self.things.values():
+            kinds[thing.kind].append(thing)
+        return kinds
+
+    @cached_property
+    def id_shapes(self) -> set[str]:
+        """Beginnings of the IDs in lower case, by which a cut or altered one is known for an ID."""
+        return {identity.lower()[:length] for identity in self.ids for length in range(2, min(len(identity), 60) + 1)}
+
+
+def _shorter(kind: str, words: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """How a writer shortens a name: no legal form, a surname, a company's first word."""
+    for spellings in _COUNTRIES:
+        if words in spellings and kind != "company":
+            return list(spellings)
+    short = []
+    if kind in ("company", "record"):
+        bare = words[1:] if words[0] == "the" and len(words) > 1 else words
+        short.append(bare)
+        while len(bare) > 1 and bare[-1] in LEGAL_FORMS | {"com", "the"}:
+            bare = bare[:-1]
+            short.append(bare)
+        if len(bare[0]) > 2 and bare[0] not in FUNCTION | FRAMING | OPINION and not bare[0].isdigit():
+            short.append(bare[:1])
+    if kind in ("person", "author") and len(words) > 1:
+        short += [words[-1:], (words[0], words[-1])]
+    if kind == "industry" and len(words) > 1 and words[-1] in ("companies", "industry"):
+        short.append(words[:-1])
+    return short

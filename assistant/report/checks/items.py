@@ -1,0 +1,255 @@
+"""Reading a text into sentences of items: names, IDs, numbers, dates, quotations, relation terms and plain words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from assistant.report.checks import dates, numbers
+from assistant.report.checks.grounds import Grounds, Thing
+from assistant.report.checks.terms import FLAGS, MEASURES, TERMS, UNKNOWN, UNRECORDED, Term
+from assistant.report.checks.words import (
+    AUXILIARIES,
+    EVENTS,
+    FRAMING,
+    FUNCTION,
+    HEDGES,
+    LEGAL_FORMS,
+    NEGATIONS,
+    OPINION,
+    ORDINALS,
+    REPORTING,
+    TOKEN,
+    is_keyed,
+    key,
+    normal,
+    root,
+    wordset,
+)
+
+_QUOTATION = re.compile(
+    r"""“([^”\n]{1,1000})”|(?<![^\s(\[:—])(?:"(\S[^"\n]{0,1000})"|['‘](\S[^\n]{0,300}?)['’](?![^\W_]))"""
+)
+_CHUNK = re.compile(r"[^\s`\[\]]{1,200}")
+_CODE = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*[-_]?")
+_ABBREVIATIONS = wordset("inc corp co ltd mr mrs ms dr st jr sr vs no approx bros")
+_COMMON = (
+    FUNCTION
+    | FRAMING
+    | OPINION
+    | HEDGES
+    | NEGATIONS
+    | REPORTING
+    | UNKNOWN
+    | {*MEASURES, *FLAGS, *UNRECORDED, *ORDINALS}
+    | wordset("all each every only most top last next new average even unlike before beyond looking")
+)
+_DERIVED = re.compile(r".{3,}(?:ly|ing|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|ship|[^su]s)$")
+_TERM_STARTS = {phrase[0] for phrase in TERMS}
+_LONGEST_TERM = max(map(len, TERMS))
+_LONGEST_SENTENCE = 250
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    kind: str
+    """word, mark, term, name, id, number, date or quote"""
+    start: int
+    end: int
+    text: str
+    words: tuple[str, ...]
+    things: set[Thing] = field(default_factory=set)
+    """Empty for a name or ID that is no value of the evidence."""
+    quantity: numbers.Quantity | None = None
+    moments: tuple[dates.Moment, ...] = ()
+    term: Term | None = None
+
+    @property
+    def word(self) -> str:
+        return self.words[0] if self.kind in ("word", "mark") else ""
+
+    @property
+    def roots(self) -> list[str]:
+        return [root(word) for word in self.words if word not in FUNCTION and word[-1:].isalnum()]
+
+
+def read(text: str, grounds: Grounds) -> Iterator[list[Item]]:
+    """Names are found before full stops are, so that a title or an "Inc." does not end a sentence."""
+    items = _Scanner(text, grounds).items()
+    sentence: list[Item] = []
+    for place, item in enumerate(items):
+        after = items[place + 1] if place + 1 < len(items) else None
+        if item.word == "." and sentence and after and _abbreviates(sentence[-1], item, after):
+            continue
+        if item.word != "\n":
+            sentence.append(item)
+        ends = item.word in (".", "!", "?") and (after is None or after.start > item.end)
+        if sentence and (ends or after is None or item.word == "\n" or len(sentence) >= _LONGEST_SENTENCE):
+            yield _with_unknown_names(sentence)
+            sentence = []
+
+
+def _abbreviates(before: Item, stop: Item, after: Item) -> bool:
+    last = before.words[-1] if before.words else ""
+    if before.end != stop.start or after.word == "\n":
+        return False
+    short = last in _ABBREVIATIONS or (len(last) == 1 and last.isalpha())
+    return (
+        (not after.text[0].isupper()
+        and after.kind in ("word", "mark", "term"))
+        or (short and not (after.word in FUNCTION and len(after.word) > 1))
+    )
+
+
+def _with_unknown_names(items: list[Item]) -> list[Item]:
+    """Capitalised words that are no value of the evidence are names too."""
+    first = next((item for item in items if item.kind != "mark"), None)
+    named: list[Item] = []
+    for place, item in enumerate(items):
+        before = named[-1] if named else None
+        adjoins = before is not None and before.kind == "name" and item.start - before.end <= 2
+        if before and adjoins and item.word in LEGAL_FORMS and item.text[0].isupper():
+            before.end = item.end
+            continue
+        after = items[place + 1] if place + 1 < len(items) else None
+        opens = item is first or (before is not None and before.word in (":", "|", '"', "“"))
+        if item.kind == "word" and not item.text.islower() and _is_name(item, after, opens):
+            if before and adjoins and not before.things:
+                before.end, before.text, before.words = (
+                    item.end,
+                    f"{before.text} {item.text}",
+                    before.words + item.words,
+                )
+                continue
+            item.kind = "name"
+        named.append(item)
+    return named
+
+
+def _is_name(item: Item, after: Item | None, opens: bool) -> bool:
+    if not any(map(str.isupper, item.text)) or (item.word in _COMMON and item.text != "US" and (opens or _plain(item))):
+        return False
+    if not opens or not item.text.istitle():
+        return True
+    # Any word has a capital here. One that acts like a singular name is taken for a name.
+    if after is None or root(item.word) in EVENTS:
+        return False
+    if after.word in ("'s", "is", "has", "was") or (after.term and after.term.form == "verb"):
+        return not item.word.endswith(("tion", "ment", "ness", "ity", "ship"))
+    acts = after.word in AUXILIARIES | REPORTING | {"(", "and"} or after.word.endswith(("ed", "s"))
+    capital = after.kind == "word" and after.text[0].isupper()
+    return (acts or capital) and not _DERIVED.match(item.word)
+
+
+def _number(item: Item, quantity: numbers.Quantity) -> Item:
+    """Four bare digits may be a year as well."""
+    year = re.fullmatch(r"(?:19|20)[0-9]{2}", item.text)
+    return replace(item, quantity=quantity, moments=(dates.Moment(int(item.text)),) if year else ())
+
+
+def _plain(item: Item) -> bool:
+    return item.word in FUNCTION | FRAMING or item.word in MEASURES
+
+
+class _Scanner:
+    def __init__(self, text: str, grounds: Grounds) -> None:
+        self.text, self.grounds = text, grounds
+        self.tokens = list(TOKEN.finditer(text))
+        self.words = [normal(token[0]) or "?" for token in self.tokens]
+
+    def items(self) -> list[Item]:
+        found: list[Item] = []
+        for place, token in enumerate(self.tokens):
+            if not found or token.start() >= found[-1].end:
+                found.append(self._longest(place))
+        return found
+
+    def _item(self, kind: str, start: int, end: int) -> Item:
+        return Item(kind, start, end, self.text[start:end], key(self.text[start:end]))
+
+    def _longest(self, place: int) -> Item:
+        """Of readings that are equally long, the first is taken."""
+        token, word = self.tokens[place], self.words[place]
+        start = token.start()
+        options = [self._id(place), self._quotation(start, word)]
+        if (word[0].isdigit() or word in dates.STARTS) and (date := dates.read_date(self.text, start)):
+            options.append(replace(self._item("date", start, date[1]), moments=date[0]))
+        options += [self._term(place), self._name(place)]
+        if (word[0].isdigit() or word in numbers.STARTS) and (number := numbers.read_number(self.text, start)):
+            options.append(_number(self._item("number", start, number[1]), number[0]))
+        options += [
+            self._code(place),
+            Item("word" if word[-1].isalnum() else "mark", start, token.end(), token[0], (word,)),
+        ]
+        return max(filter(None, options), key=lambda item: item.end)
+
+    def _quotation(self, start: int, word: str) -> Item | None:
+        match = _QUOTATION.match(self.text, start) if word in "\"“'‘" else None
+        if not match:
+            return None
+        item = self._item("quote", start, match.end())
+        inner = match[match.lastindex or 0]
+        item.words = key(inner)
+        if things := self.grounds.ids.get(inner):
+            item.kind, item.things = "id", things
+        elif things := self.grounds.names.get(item.words):
+            item.kind, item.things = "name", things
+        return item
+
+    def _id(self, place: int) -> Item | None:
+        start = self.tokens[place].start()
+        if not self.grounds.ids or (self.words[place][:2] not in self.grounds.id_shapes and len(self.words[place]) > 1):
+            return None
+        match = _CHUNK.match(self.text, start)
+        chunk = match[0] if match else ""
+        ends = [len(chunk), *(cut.start() for cut in re.finditer(r"[,;:.!?)|*”\"'’](?![^\W_]{2})|[,;]", chunk))]
+        for end in sorted(ends, reverse=True):
+            if things := self.grounds.ids.get(chunk[:end]):
+                item = self._item("id", start, start + end)
+                item.things = things
+                return item
+        return None
+
+    def _code(self, place: int) -> Item | None:
+        """Something shaped like an ID, whether or not it is one."""
+        start = self.tokens[place].start()
+        match = _CODE.match(self.text, start, start + 200)
+        if not match or (match[0].isalpha() and len(match[0]) < 16) or (match[0][0].isdigit() and len(match[0]) < 16):
+            return None
+        code = match[0]
+        if code in ("company_id", "article_id", "person_id") or code in self.grounds.literals:
+            return Item("word", start, match.end(), code.lower(), ("id" if code.endswith("_id") else "type",))
+        head = re.split(r"(?<=[-_])", code.lower())[0]
+        like_ours = (head != code.lower() or len(code) > 5) and head in self.grounds.id_shapes
+        scrambled = "-" not in code and len(re.findall(r"[a-z][A-Z]", code)) > 3
+        numbered = re.search(r"\d{5}|^[a-z]+-\d+$|^[A-Z]{3}\d{3}", code) and not re.match(r"(mid|top|pre|post)-", code)
+        return self._item("id", start, match.end()) if like_ours or scrambled or numbered or "_" in code else None
+
+    def _term(self, place: int) -> Item | None:
+        if self.words[place] not in _TERM_STARTS or not self.grounds.typed:
+            return None
+        for length in range(min(_LONGEST_TERM, len(self.words) - place), 0, -1):
+            if term := TERMS.get(tuple(self.words[place : place + length])):
+                item = self._item("term", self.tokens[place].start(), self.tokens[place + length - 1].end())
+                item.term = term
+                return item
+        return None
+
+    def _name(self, place: int) -> Item | None:
+        grounds, found = self.grounds, None
+        words: tuple[str, ...] = ()
+        for last in range(place, min(place + 100, len(self.words))):
+            if not is_keyed(self.words[last]):
+                if not words or self.words[last] == "\n":
+                    break
+                continue
+            words += (self.words[last],)
+            if words not in grounds.prefixes:
+                break
+            written = self.text[self.tokens[place].start() : self.tokens[last].end()]
+            things = grounds.names.get(words) or grounds.short_names.get(words) or set()
+            if written.islower():  # "target" is not Target, though "software" is Software.
+                things = {t for t in things if t.kind == "industry" or t.name.islower() or len(words) > 2}
+            if things and not (len(words) == 1 and words[0] in FUNCTION and not written.isupper()):
+                found = self._item("name", self.tokens[place].start(), self.tokens[last].end())
+                found.things = things
+        return found

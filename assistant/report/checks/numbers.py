@@ -1,0 +1,119 @@
+"""Numbers as a text writes them, and the values that each may stand for."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SPELT = {word: n for n, word in enumerate(_SMALL)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
+_SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "b": 9, "bn": 9, "t": 12, "tn": 12}
+_UNITS = {
+    "$": "$ us$ usd dollar dollars",
+    "€": "€ eur euro euros",
+    "£": "£ gbp pound pounds",
+    "¥": "¥ jpy yen yuan cny",
+    "₹": "₹ inr rupees",
+    "other $": "a$ c$ hk$ nz$ cad aud",
+    "%": "% percent",
+}
+_UNIT_OF = {spelling: unit for unit, spellings in _UNITS.items() for spelling in spellings.split()}
+_BOUNDS = {
+    "about": "about|around|roughly|approximately|approx.|some|circa|~|close to|near|an estimated",
+    "nearly": "nearly|almost|just under|just below|just shy of|just short of|slightly under",
+    "just over": "just over|just above|slightly over|a little over|slightly more than",
+    ">": "more than|over|above|exceeding|exceeds|exceed|in excess of|greater than|north of|upwards of|tops|>",
+    ">=": "at least|no fewer than|no less than",
+    "<": "less than|fewer than|under|below|<",
+    "<=": "at most|up to|no more than",
+}
+_BOUND_OF = {spelling: bound for bound, spellings in _BOUNDS.items() for spelling in spellings.split("|")}
+_NUMBER = re.compile(
+    rf"""(?:(?P<bound>{"|".join(re.escape(s) for s in sorted(_BOUND_OF, key=len, reverse=True))})\s{{0,2}})?
+    (?P<sign>(?<![\w%])[-−–](?=[\d$€£.])|minus\s|negative\s)?\+?
+    (?P<before>(?:us|a|c|hk|nz)?\$|[€£¥₹]|(?:usd|eur|gbp|jpy|cny|inr|cad|aud)(?=[\s\d]))?\s?(?P<minus>(?<=[$€£])-)?
+    (?:(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,8}}(?!\d)(?:\.\d{{1,20}})?|\d{{1,30}}(?:\.\d{{1,20}})?)
+      |(?P<spelt>(?:{"|".join(_TENS)})(?:[-\s](?:{"|".join(_SMALL[1:10])}))?|{"|".join(_SMALL)}
+        |(?:half\s)?a(?=\s(?:{"|".join(_SCALES)}))|a\sdozen)\b)
+    (?:[-\s]?(?P<scale>{"|".join([*_SCALES, *_SHORT_SCALES])})\b)?(?P<plus>\+)?
+    (?:\s?(?P<after>%|(?:per\s?cent|(?:u\.?s\.?\s)?dollars?|euros?|pounds|yen|yuan|rupees|usd|eur|gbp)\b))?
+    (?![^\W_])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+STARTS = frozenset(
+    [*_SPELT, *"a half minus negative us c hk nz usd eur gbp jpy cny inr cad aud approx $ € £ ¥ ₹ - − – +".split()]
+    + [spelling.split()[0] for spelling in _BOUND_OF]
+)
+# How far a rounded figure may lie from the value: where only its last digit says so, and where a word does.
+_SILENT = 0.05
+_DECLARED = 0.1
+
+
+@dataclass(frozen=True)
+class Quantity:
+    value: float
+    step: float = 0
+    """The worth of the last digit written, or 0 for a whole number, which is exact."""
+    unit: str = ""
+    bound: str = ""
+    spelt: bool = False
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest value that this may stand for."""
+        size, half = abs(self.value), self.step / 2 * (1 + 1e-9)
+        if self.bound in (">", ">="):
+            return self.value + (self.bound == ">") * max(size, 1) * 1e-12, float("inf")
+        if self.bound in ("<", "<="):
+            return float("-inf"), self.value - (self.bound == "<") * max(size, 1) * 1e-12
+        if not self.bound:
+            slack = half if self.step < 1 else min(half, size * _SILENT)
+            return self.value - slack, self.value + slack
+        digits = f"{size:.0f}"
+        zeros = 10.0 ** (len(digits) - len(digits.rstrip("0"))) if size >= 1 and size % 1 == 0 else 0
+        reach = 0.5 if self.bound == "about" else 1
+        slack = max(half if self.step < 1 else 0, min(max(zeros, self.step) * reach, size * _DECLARED))
+        return self.value - slack * (self.bound != "just over"), self.value + slack * (self.bound != "nearly")
+
+    def allows(self, value: float) -> bool:
+        low, high = self.span
+        return low <= value <= high
+
+    def restates(self, source: "Quantity") -> bool:
+        """Whether this says what a text said, which may itself be a bound."""
+        if self.unit != source.unit and self.unit:
+            return False
+        if self.value == source.value:
+            sides = {self.bound[:1], source.bound[:1]}
+            return sides != {"<", ">"} and (self.bound[:1] not in ("<", ">") or bool(source.bound))
+        return self.allows(source.value) and abs(self.value - source.value) <= abs(source.value) / 4
+
+
+def read_number(text: str, start: int) -> tuple[Quantity, int] | None:
+    """The number that begins here, and where it ends."""
+    match = _NUMBER.match(text, start)
+    if not match:
+        return None
+    part = {name: (found or "").lower() for name, found in match.groupdict().items()}
+    number = Decimal(part["digits"].replace(",", "")) if part["digits"] else _spelt(part["spelt"])
+    power = (_SCALES | _SHORT_SCALES).get(part["scale"], 0)
+    decimals = len(part["digits"].partition(".")[2])
+    unit = part["before"] or re.sub(r"^u\.?s\.?\s|\s", "", part["after"])
+    return Quantity(
+        value=float(number.scaleb(power)) * (-1 if part["sign"] or part["minus"] else 1),
+        step=10.0 ** (power - decimals) if power or decimals else 0,
+        unit=_UNIT_OF.get(unit, ""),
+        bound=">=" if part["plus"] else _BOUND_OF.get(part["bound"], ""),
+        spelt=bool(part["spelt"]),
+    ), match.end()
+
+
+def _spelt(words: str) -> Decimal:
+    named = {"a": "1", "half a": "0.5", "a dozen": "12"}.get(" ".join(words.split()))
+    return Decimal(named or sum(_SPELT.get(word, 0) for word in re.split(r"[-\s]", words)))
+
+
+def shown(value: float) -> str:
+    return f"{value:,.0f}" if value % 1 == 0 else f"{value:,.4f}".rstrip("0")

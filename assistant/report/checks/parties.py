@@ -1,0 +1,208 @@
+"""Who a sentence says stands in a relation to whom. It reads article text as it reads a report."""
+
+from dataclasses import dataclass
+
+from assistant.report.checks.grammar import Group, Sentence
+from assistant.report.checks.terms import OFFICES
+from assistant.report.checks.words import (
+    ARTICLES,
+    AUXILIARIES,
+    CONJUNCTIONS,
+    COPULAS,
+    FRAMING,
+    FUNCTION,
+    HAVING,
+    NEGATIONS,
+    RELATIVES,
+    wordset,
+)
+
+_POSSESSIVES = wordset("its their his her whose")
+_TOWARDS = wordset("of to at for in on with")
+_LEADS_IN = (
+    (COPULAS - {"serves", "sits"})
+    | ARTICLES
+    | wordset(
+        """: , ( - — – | include includes including included such as namely like recorded listed named called among
+        them which comprise comprises comprising consists of on record in graph data both only just are also here role
+        held by goes to seat seats belongs for example instance not one it has lists counts features following"""
+    )
+)
+_IS_A = COPULAS | wordset("as among amongst on holds hold held , ( — – become became not n't nor")
+_DETERMINERS = ARTICLES | wordset("one of also both member members seat seats role position post title itself another")
+
+
+@dataclass(frozen=True)
+class Parties:
+    """The holder is the anchor's supplier, CEO and so on. A side that the sentence does not name is None."""
+
+    anchor: Group | None
+    holder: Group | None
+
+
+def parties(sentence: Sentence, place: int) -> Parties:
+    term = sentence.items[place].term
+    assert term
+    found = _of_verb(sentence, place) if term.form == "verb" else _of_noun(sentence, place)
+    return _by_kind(sentence, place, found) if term.role in (*OFFICES, "leaders") and term.form == "noun" else found
+
+
+def _acts(group: Group) -> bool:
+    return group.acts
+
+
+def _actor_at(sentence: Sentence, place: int) -> Group | None:
+    """The group that begins here, or in "the German firm B", just after its description."""
+    for ahead in range(place, place + 5):
+        group = sentence.starting.get(ahead)
+        if group and group.acts:
+            return group
+        word = sentence.word(ahead)
+        describes = group or word == "-" or (word.isalpha() and word not in FUNCTION | NEGATIONS)
+        if not (describes or word in ARTICLES | {"both"}):
+            break
+    return None
+
+
+def _of_verb(sentence: Sentence, place: int) -> Parties:
+    if sentence.word(place - 1) == "-" and (agent := sentence.ending.get(place - 2)):  # "A-owned B"
+        other = _actor_at(sentence, place + 1) or sentence.before(place, lambda g: g.acts and g is not agent)
+        return Parties(other, agent)
+    subject = sentence.before(place, _acts)
+    target = None
+    for ahead in range(place + 1, min(place + 10, len(sentence.items))):
+        word = sentence.word(ahead)
+        if (group := sentence.starting.get(ahead)) and group.acts:
+            target = group
+            break
+        stops = word in CONJUNCTIONS and not sentence.is_verb(ahead + 1)
+        if stops or word in (";", ")") or (word == "," and not _introduces(sentence, ahead)):
+            break
+    if target and sentence.word(target.last + 1) == "'s" and sentence.kind(target.last + 2) == "term":
+        target = _actor_at(sentence, target.last + 3) or target  # "A owns B's supplier C"
+    ends = target.first if target else place + 3
+    if any(sentence.word(n) == "by" for n in range(place + 1, ends)):
+        return Parties(subject, target)
+    if subject and target is None:
+        earlier = sentence.skip(
+            subject.first - 1, RELATIVES | FRAMING | COPULAS | ARTICLES | {",", "one", "of", "among"}, -1
+        )
+        target = sentence.ending.get(earlier)  # "B, which A owns"
+    return Parties(target, subject)
+
+
+def _introduces(sentence: Sentence, comma: int) -> bool:
+    return sentence.word(comma + 1) in ("including", "namely", "such", "among") or sentence.kind(comma - 1) == "word"
+
+
+def _of_noun(sentence: Sentence, place: int) -> Parties:
+    start = _phrase_start(sentence, place)
+    end = place + 1
+    while (
+        sentence.word(end) in ("and", ",", "/") and sentence.kind(beyond := sentence.skip(end + 1, ARTICLES)) == "term"
+    ):
+        end = beyond + 1  # "CEO and board member of A"
+    anchor = None
+    if sentence.word(start - 1) == "'s":
+        anchor = _ending_at(sentence, start - 2)
+        start = anchor.first if anchor else _phrase_start(sentence, start - 1)
+    elif sentence.word(start - 1) in _POSSESSIVES:
+        start -= 1
+        anchor = sentence.before(start, _acts)
+    elif (left := sentence.ending.get(start - 1)) and left.acts:
+        anchor, start = left, left.first
+    link = sentence.skip(end, (FRAMING - {"include", "includes", "including"}) | {"team", "seat"})
+    if anchor is None and sentence.word(link) in _TOWARDS and (anchor := _actor_at(sentence, link + 1)):
+        end = sentence.past_brackets(anchor.last + 1)
+    lead = sentence.skip(start - 1, _DETERMINERS, -1)
+    having = _having(sentence, place)
+    if anchor is None or (having and sentence.word(start) in _POSSESSIVES):
+        anchor = having or anchor
+
+    def other(group: Group) -> bool:
+        return group.acts and group is not anchor and (anchor is None or group.members != anchor.members)
+
+    left_holder = None
+    if sentence.word(lead) in _IS_A:
+        left_holder = sentence.before(lead, other)
+        if sentence.word(lead) in (",", "(", "—", "–") and not _ending_at(sentence, lead - 1):
+            left_holder = None
+    following = sentence.skip(end, _LEADS_IN)
+    right_holder = _actor_at(sentence, following) if following == end else sentence.starting.get(following)
+    if right_holder and (not other(right_holder) or _begins_clause(sentence, end, right_holder, start)):
+        right_holder = None
+    set_off = sentence.word(lead) in (",", "(") and sentence.word(lead + 1) not in ("a", "an", "one")
+    holder = right_holder if right_holder and (left_holder is None or set_off) else left_holder
+    if anchor is None and holder:  # "For A, the suppliers are B and C"
+        anchor = sentence.before(place, lambda group: group.acts and group is not holder and _is_frame(sentence, group))
+    return Parties(anchor, holder)
+
+
+def _is_frame(sentence: Sentence, group: Group) -> bool:
+    return sentence.word(group.first - 1) in ("for", "at") or sentence.word(group.last + 1) == ":"
+
+
+def _ending_at(sentence: Sentence, place: int) -> Group | None:
+    if sentence.word(place) == ")":
+        place = next((n for n in range(place, -1, -1) if sentence.word(n) == "("), 0) - 1
+    return sentence.ending.get(place)
+
+
+def _begins_clause(sentence: Sentence, end: int, group: Group, start: int) -> bool:
+    """In "A has 3 suppliers, B has 5", B is no supplier. In "A supplier of A, B has 5 staff", it is."""
+    comma = group.first == end + 1 and sentence.word(end) == ","
+    goes_on = sentence.is_verb(group.last + 1) or sentence.kind(group.last + 1) == "number"
+    return comma and goes_on and any(map(sentence.is_verb, range(start)))
+
+
+def _phrase_start(sentence: Sentence, place: int) -> int:
+    """Steps back over the words that describe a noun."""
+    while place > 0:
+        word, item = sentence.word(place - 1), sentence.items[place - 1]
+        joined = word == "and" and sentence.kind(place - 2) == "term" and not sentence.is_verb(place - 2)
+        group = sentence.ending.get(place - 1)
+        describes = word.isalpha() and word not in FUNCTION | NEGATIONS | _IS_A | {"include", "includes", "including"}
+        noun = item.term is not None and item.term.form == "noun"
+        if not (describes or joined or noun or word in ("-", "other") or item.quantity or (group and not group.acts)):
+            break
+        place -= 1
+    return place
+
+
+def _having(sentence: Sentence, place: int) -> Group | None:
+    """The A of "A has three suppliers" and "A counts B among its suppliers"."""
+    for back in range(place - 1, -1, -1):
+        word = sentence.word(back)
+        if word in HAVING | {"with", "list", "count"} and sentence.word(back + 1) != "been":
+            return sentence.before(back, _acts)
+        if word in AUXILIARIES or word == ";":
+            break
+    return None
+
+
+def _by_kind(sentence: Sentence, place: int, found: Parties) -> Parties:
+    """An office is a person's at a company, whatever the order of the words."""
+
+    def is_person(group: Group) -> bool:
+        return "person" in group.kinds or not group.things
+
+    def is_company(group: Group) -> bool:
+        return "company" in group.kinds
+
+    sides = [group for group in (found.holder, found.anchor) if group]
+    person = next(filter(is_person, sides), None)
+    company = next((group for group in reversed(sides) if group is not person and not group.kinds == {"person"}), None)
+    if person is None:
+        nearby = [sentence.before(place, is_person), sentence.after(place, is_person)]
+        person = next((g for g in nearby if g and g.things and not _has_office(sentence, g, place)), None)
+    if company is None:
+        company = sentence.before(place, is_company) or sentence.after(place, is_company)
+    return Parties(company, person)
+
+
+def _has_office(sentence: Sentence, person: Group, place: int) -> bool:
+    """Whether the term here is a count, or another term stands closer to this person."""
+    if any(sentence.kind(n) == "number" for n in range(_phrase_start(sentence, place), place)):
+        return person.first < place or sentence.clauses[person.first] != sentence.clauses[place]
+    between = range(min(place, person.last) + 1, max(place, person.first))
+    return person.first > place and any(sentence.kind(n) == "term" for n in between)

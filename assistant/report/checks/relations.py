@@ -1,0 +1,171 @@
+"""Roles and relations: the edge must be in the rows, of that type and in that direction."""
+
+from assistant.report.checks.case import Case, listed, said
+from assistant.report.checks.grammar import Group
+from assistant.report.checks.grounds import Thing
+from assistant.report.checks.items import Item
+from assistant.report.checks.parties import parties
+from assistant.report.checks.terms import INVERSE, LOOSE, OFFICES, label
+from assistant.report.checks.words import RECORDING, wordset
+
+_INDIRECT = wordset("indirect indirectly through via hops hop steps tier ultimately ultimate")
+_ONE_OF = wordset("a an one among amongst co include includes including") | RECORDING
+_ONLY = wordset("only sole solely single exclusive exclusively alone lone")
+_LONGEST_PATH = 3
+
+
+def check_relations(case: Case) -> None:
+    for place, item in enumerate(case.items):
+        if item.term:
+            _check(case, place, item.term.role)
+
+
+def holders(anchor: Thing, role: str) -> set[Thing]:
+    if role == "leaders":
+        return holders(anchor, "ceos") | holders(anchor, "board_members")
+    if role == "parents" and anchor.kind == "company":
+        role = "owners"
+    return anchor.links.get(role, set())
+
+
+def total(case: Case, anchor: Thing, role: str) -> float | None:
+    """How many the whole graph has, where the cited rows say."""
+    role = "owners" if role == "parents" and anchor.kind == "company" else role
+    if isinstance(count := anchor.values.get(role), float):
+        return count
+    for listing in case.grounds.listings:
+        if listing.anchors == {anchor} and not listing.filters and not listing.scope:
+            if role in listing.nouns:
+                return listing.total
+            if listing.complete and listing.nouns in ({"people"}, {"companies", "links"}):
+                is_office = role in OFFICES
+                return len(holders(anchor, role)) if is_office == ("people" in listing.nouns) else None
+    return None
+
+
+def _check(case: Case, place: int, role: str) -> None:
+    sentence, item = case.sentence, case.items[place]
+    found = parties(sentence, place)
+    anchor, holder = found.anchor, found.holder
+    loose = item.words[0] in LOOSE
+    if INVERSE.get(role) == role and (both := holder or anchor) and not (anchor and holder) and len(both.members) > 1:
+        anchor, holder = Group(both.members[:1], 0, 0), Group(both.members[1:], 0, 0)  # "A and B compete"
+    if (loose and not (anchor and holder)) or (loose and role == "ceos" and holder and "company" in holder.kinds):
+        if place not in case.settled:
+            item.kind, item.words = "word", item.words[:1]
+        return
+    if not (anchor and holder):
+        _check_one_sided(case, place, role, anchor, holder)
+        return
+    case.undecided |= loose
+    negation = sentence.negation(place) or sentence.negation(holder.first, 2) or sentence.negation(anchor.first, 1)
+    for one, other in _pairs(case, anchor, holder):
+        if reason := _denied(case, one, role, other) if negation is not None else _unsupported(case, one, role, other):
+            case.doubts[place] = reason
+            return
+    case.confirm(place, negation)
+    case.used.update(anchor.members + holder.members)
+    if negation is None:
+        _check_sole(case, place, role, anchor, holder)
+
+
+def _pairs(case: Case, anchor: Group, holder: Group) -> list[tuple[Item, Item]]:
+    if len(anchor.members) == len(holder.members) and case.open_words({"respectively"}):
+        return list(zip(anchor.members, holder.members, strict=True))
+    return [(one, other) for one in anchor.members for other in holder.members]
+
+
+def _reached(things: set[Thing], role: str, steps: int) -> set[Thing]:
+    reached: set[Thing] = set()
+    for _ in range(steps):
+        things = {holder for thing in things for holder in holders(thing, role)} - reached
+        reached |= things
+    return reached
+
+
+def _unsupported(case: Case, anchor: Item, role: str, holder: Item) -> str | None:
+    words = {item.word for item in case.items}
+    indirect = bool(words & _INDIRECT) or (role == "links" and not words & {"directly", "direct"})
+    direct = bool(holder.things & _reached(anchor.things, role, 1))
+    if direct and words & {"indirect", "indirectly"} and len(case.sentence.groups) == 2:
+        return f"The link between {said(anchor)} and {said(holder)} is direct."
+    if direct or (indirect and holder.things & _reached(anchor.things, role, _LONGEST_PATH)):
+        case.settled.update(case.open_words(_INDIRECT | {"direct", "directly"}))
+        case.undecided |= not direct
+        return None
+    if role in ("investors", "investments") and holder.things & _reached(anchor.things, "undirected", 1):
+        if words & {"link", "linked", "relationship", "connected", "between", "tie"}:
+            case.undecided = True
+            return None
+        return "The graph does not say who invested in whom: write that they “share an investment link”."
+    reason = f"The cited rows do not have {said(holder)} among the {label(role)} of {said(anchor)}."
+    actual = {name for thing in anchor.things for name, held in thing.links.items() if held & holder.things}
+    if actual := actual - {"links", "reaches", "undirected"}:
+        return f"{reason} They have it among the {' and '.join(map(label, sorted(actual)))}."
+    if holder.things & _reached(anchor.things, "links", _LONGEST_PATH):
+        return f"{reason} The two are linked only through others."
+    return reason
+
+
+def _denied(case: Case, anchor: Item, role: str, holder: Item) -> str | None:
+    if holder.things & _reached(anchor.things, role, 1):
+        return f"The cited rows do have {said(holder)} among the {label(role)} of {said(anchor)}."
+    if anchor.things and all(total(case, thing, role) == len(holders(thing, role)) for thing in anchor.things):
+        return None
+    if case.open_words({"direct", "directly"}) and holder.things & _reached(anchor.things, "reaches", 1):
+        case.undecided = True
+        return None
+    return f"The cited rows are not all the {label(role)} of {said(anchor)}, so they cannot show that one is missing."
+
+
+def _check_one_sided(case: Case, place: int, role: str, anchor: Group | None, holder: Group | None) -> None:
+    """As in "A has no suppliers" and "B is a supplier"."""
+    sentence = case.sentence
+    negation = sentence.negation(place)
+    if place in case.settled:
+        return
+    if holder:
+        members = holder.members
+        known = {
+            t for thing in case.grounds.things.values() for t in holders(thing, role) | holders(thing, "undirected")
+        }
+        counted = INVERSE.get(role, role)
+        exists = all(m.things & known or any(t.values.get(counted) for t in m.things) for m in members)
+        anchors, role = holder.things, counted if role not in OFFICES else ""
+    else:
+        members = anchor.members if anchor else []
+        anchors = anchor.things if anchor else {t for kind in ("company", "person") for t in case.grounds.by_kind[kind]}
+        roles = (role, "undirected") if role in ("investors", "investments") else (role,)
+        exists = any(holders(thing, name) or total(case, thing, name) for thing in anchors for name in roles)
+    if negation is not None and not sentence.is_hedged(place):
+        if anchors and all(total(case, thing, role) == 0 for thing in anchors):
+            case.confirm(place, negation)
+            case.used.update(members)
+        elif not case.open_words({"unknown"}):
+            case.doubts[place] = f"The cited rows do not show that there are no {label(role or 'such roles')}."
+    elif exists:
+        case.settled.add(place)
+        case.undecided = True
+    elif sentence.is_hedged(place) or not members:
+        case.items[place].kind = "word"
+    else:
+        case.doubts[place] = f"The cited rows show no {said(case.items[place])} relation for {said(members[0])}."
+
+
+def _check_sole(case: Case, place: int, role: str, anchor: Group, holder: Group) -> None:
+    """ "Only" needs the whole set, and "the CEO" needs there to be just one."""
+    sentence = case.sentence
+    only = [n for n in case.open_words(_ONLY) if n in sentence.clause(place) and sentence.word(n - 1) != "not"]
+    term = case.items[place].term
+    if only and term and term.form == "verb" and only[0] > holder.last + 1 and holder.first < place:
+        anchor, holder, role = holder, anchor, INVERSE.get(role, role)  # "A supplies only B"
+    for thing in anchor.things:
+        count = total(case, thing, role)
+        if only and count != len(holder.members):
+            known = f"the graph has {count:,.0f}" if count is not None else "the cited rows do not give their total"
+            case.reject(only[0], f"These may not be the only {label(role)} of {said(thing)}: {known}.")
+        several = max(count or 0, len(holders(thing, role))) > len(holder.members) == 1
+        if role == "ceos" and several and not any(item.word in _ONE_OF for item in case.items):
+            others = listed(holders(thing, role))
+            case.reject(place, f"{said(thing)} has several recorded CEOs ({others}): write “recorded as a CEO”.")
+    case.settled.update(only)

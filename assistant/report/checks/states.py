@@ -1,0 +1,115 @@
+"""Yes, no and unknown: flags, the sign of a sentiment, and what the rows leave empty."""
+
+from assistant.report.checks.case import Case, said
+from assistant.report.checks.figures import fields_at
+from assistant.report.checks.grounds import Thing
+from assistant.report.checks.terms import FLAGS, MEASURES, UNKNOWN, label
+from assistant.report.checks.words import NEGATIONS, RECORDING, wordset
+
+_FLAG_WORDS = wordset("traded held listed owned")
+_SIGNS = {"positive": 1, "favourable": 1, "favorable": 1, "negative": -1, "unfavourable": -1, "neutral": 0}
+_NEUTRAL = 0.25
+_EMPTY_FIELDS = {"author": "author", "byline": "author", "date": "date", "site": "site", "industry": "industry"}
+
+
+def check_states(case: Case) -> None:
+    for place in case.open_words(UNKNOWN | NEGATIONS):
+        _check_empty(case, place)
+    for place in case.open_words(FLAGS):
+        _check_flag(case, place)
+    for place in case.open_words(_SIGNS):
+        _check_sign(case, place)
+
+
+def _things(case: Case) -> list[Thing]:
+    return [member for listing in case.grounds.listings for member in listing.members]
+
+
+def _hold(case: Case, place: int, field: str, owners: set[Thing], reason: str, *also: int | None) -> None:
+    if owners and not case.bind(place, field, owners):
+        case.confirm(place, *also)
+    else:
+        case.doubts[place] = reason
+
+
+def _check_flag(case: Case, place: int) -> None:
+    sentence = case.sentence
+    field, value = FLAGS[sentence.word(place)]
+    following = sentence.skip(place + 1, wordset("-"))
+    if (
+        case.is_foreign(following)
+        and sentence.word(following) not in _FLAG_WORDS
+        and sentence.word(following) not in MEASURES
+    ):
+        return  # "public opinion"
+    negation = sentence.negation(place)
+    value = value != (negation is not None)
+    owners = {thing for thing in _things(case) if thing.values.get(field) is value}
+    if any(field in listing.filters for listing in case.grounds.listings) and not any(
+        field in t.values for t in _things(case)
+    ):
+        case.settled.add(place)
+        case.undecided = True
+        return
+    reason = f"The cited rows do not record that company as {'' if value else 'not '}{field}."
+    extra = following if sentence.word(following) in _FLAG_WORDS else None
+    _hold(case, place, field, owners, reason, negation, extra)
+
+
+def _check_sign(case: Case, place: int) -> None:
+    sentence = case.sentence
+    about_tone = any(
+        "sentiment" in fields_at(case, n) or sentence.word(n) == "coverage" for n in range(len(case.items))
+    )
+    if not about_tone and (sentence.is_hedged(place) or case.is_foreign(place + 1)):
+        return
+    sign, negation = _SIGNS[sentence.word(place)], sentence.negation(place)
+    scores = [(f.owner, f.value) for f in case.grounds.figures if f.field == "sentiment" and f.function[:1] != "f"]
+    fitting = [
+        owner for owner, score in scores if (score * sign > 0 if sign else abs(score) <= _NEUTRAL) == (negation is None)
+    ]
+    case.undecided = True
+    if None in fitting:
+        case.confirm(place, negation)
+    else:
+        reason = f"The cited sentiment is not {said(case.items[place])}."
+        _hold(case, place, "sentiment", set(filter(None, fitting)), reason, negation)
+
+
+def _check_empty(case: Case, place: int) -> None:
+    """ "No revenue is recorded" is true of a null. "It has no revenue" is not."""
+    sentence = case.sentence
+    clause = [n for n in sentence.clause(place) if n not in case.settled and not case.items[n].term]
+    named = {
+        n: fields_at(case, n) - {"companies", "people"} or {_EMPTY_FIELDS.get(sentence.word(n), "")} - {""}
+        for n in clause
+    }
+    cues = [n for n in clause if named[n]]
+    if not cues or any(sentence.word(n) in FLAGS or sentence.word(n) in _SIGNS for n in clause if n > place):
+        return
+    unrecorded = sentence.word(place) in UNKNOWN or any(sentence.word(n) in RECORDING for n in clause)
+    for cue in cues:
+        fields = named[cue]
+        zero = {t for t in _things(case) if any(t.values.get(name) == 0 for name in fields)}
+        zero |= {
+            a
+            for listing in case.grounds.listings
+            if fields & listing.nouns and not listing.total
+            for a in listing.anchors
+        }
+        null = {t for t in _things(case) if any(name in t.values and t.values[name] is None for name in fields)}
+        owners = (null if unrecorded else set()) | (zero if sentence.word(place) in NEGATIONS else set())
+        if owners and not case.bind(cue, min(fields), owners):
+            case.confirm(place, cue)
+        elif fields & {"articles"} and any(not listing.total for listing in case.grounds.listings):
+            case.confirm(place, cue)
+            case.undecided = True
+        else:
+            name = label(min(fields))
+            case.settled.discard(place)
+            case.doubts[place] = (
+                f"The {name} is unknown, which is not none: write “not recorded”."
+                if null and not unrecorded
+                else f"The cited rows do not show that {name} is missing."
+            )
+            return

@@ -1,0 +1,127 @@
+"""The words for the graph's relations and figures. A role reads: the holder is the anchor's supplier."""
+
+from typing import NamedTuple
+
+from assistant.report.checks.words import wordset
+
+INVERSE = {
+    "subsidiaries": "owners",
+    "suppliers": "customers",
+    "investors": "investments",
+    "parents": "children",
+    "competitors": "competitors",
+    "links": "links",
+}
+INVERSE |= {inverse: role for role, inverse in INVERSE.items()}
+OFFICES = ("ceos", "board_members")
+ROLE_OF_EDGE = {
+    "HAS_SUBSIDIARY": "subsidiaries",
+    "HAS_SUPPLIER": "suppliers",
+    "HAS_COMPETITOR": "competitors",
+    "HAS_INVESTOR": "investors",
+    "HAS_CEO": "ceos",
+    "HAS_BOARD_MEMBER": "board_members",
+    "HAS_PARENT": "parents",
+    "HAS_CHILD": "children",
+}
+
+
+class Term(NamedTuple):
+    role: str
+    form: str
+    """A `noun` names the holder, and a `verb` has the holder as its subject."""
+
+
+_NOUNS = {
+    "subsidiaries": "subsidiary|subsidiaries|unit|units|division|divisions|arm|part|child company|daughter company",
+    "owners": "owner|owners|parent company|parent companies|parent organization|parent organisation|parent firm",
+    "suppliers": "supplier|suppliers|vendor|vendors|provider|providers|supply chain|supplier base",
+    "customers": "customer|customers|client|clients|buyer|buyers|customer base",
+    "competitors": "competitor|competitors|rival|rivals|rivalry",
+    "investors": "investor|investors|backer|backers|shareholder|shareholders",
+    "investments": "investment|investments|portfolio|portfolio company|portfolio companies",
+    "ceos": "ceo|ceos|chief executive|chief executives|chief executive officer|chief executive officers|boss|helm",
+    "board_members": "board|boards|board member|board members|director|directors|board of directors|board seat"
+    "|board seats|directorship|directorships",
+    "parents": "parent|parents|father|mother",
+    "children": "child|children|son|daughter",
+    "leaders": "leadership|leadership team|leaders",
+}
+_VERBS = {
+    "owners": "owns|own|owned|owning|controls|controlled|acquired|acquires|acquire|acquiring|bought|buys|buy|buying"
+    "|purchased|purchase|took over|take over",
+    "subsidiaries": "belongs to|belong to|belonging to|sits under",
+    "suppliers": "supplies|supply|supplied|supplying|sells to|sell to|provides|provide",
+    "customers": "buys from|buy from|bought from|sources from|source from|purchases from|procures from|supplies from"
+    "|relies on|rely on|depends on|depend on",
+    "competitors": "competes|compete|competing|competed|competition with|competition from|up against",
+    "investors": "invests|invest|invested|investing|backs|backed|funds|funded|financed|stake in|investment in"
+    "|investments in",
+    "investments": "investment from|funding from|backing from|money from|capital from",
+    "ceos": "leads|led|heads|headed|runs|run|helmed|helms",
+    "links": "linked|connected|related|tied|associated|affiliated|connects|connection|link between|links to|link to"
+    "|ties to|relationship with|relationship between",
+}
+TERMS = {
+    tuple(phrase.split()): Term(role, form)
+    for form, table in (("noun", _NOUNS), ("verb", _VERBS))
+    for role, phrases in table.items()
+    for phrase in phrases.split("|")
+}
+# These say more than an edge does, or have other senses too.
+LOOSE = wordset(
+    """acquired acquires acquire acquiring bought buys buy buying purchased purchase took take controls controlled part
+    unit units division divisions arm relies rely depends depend provides provide father mother son daughter run runs
+    leads led heads headed own portfolio supply leadership leaders related belongs belong belonging"""
+)
+
+_MEASURES = {
+    "revenue": "revenue revenues sales turnover brings bring bringing generates generate generating takes",
+    "employees": "employees employee staff staffers workers workforce headcount employs employ employing employer "
+    "employers people personnel",
+    "sentiment": "sentiment tone",
+    "score": "relevance similarity",
+    "articles": "articles article stories story mentions mention mentioned times pieces items",
+    "companies": "companies company firms firm organizations organisations organization organisation businesses "
+    "entities results matches",
+    "people": "people persons individuals person",
+    "industries": "industries industry sectors categories",
+    "cities": "cities city locations location",
+    "countries": "countries",
+    "distance": "hops hop steps step distance degrees away",
+    "links": "links relationships connections",
+    "board_members": "members seats",
+    "ceo_roles": "roles",
+}
+MEASURES: dict[str, set[str]] = {}
+for _field, _words in _MEASURES.items():
+    for _word in _words.split():
+        MEASURES.setdefault(_word, set()).add(_field)
+SAME_MEASURE = {"mentions": "articles", "board_seats": "board_members", "ceo_roles": "ceos"}
+
+FUNCTIONS = {
+    "avg": wordset("average averages averaging mean"),
+    "sum": wordset("total totals totaling totalling combined sum together collectively aggregate between"),
+    "max": wordset("maximum highest largest biggest top most greatest peak"),
+    "min": wordset("minimum lowest smallest least fewest"),
+}
+FLAGS = {
+    "public": ("public", True),
+    "publicly": ("public", True),
+    "private": ("public", False),
+    "privately": ("public", False),
+    "dissolved": ("dissolved", True),
+    "defunct": ("dissolved", True),
+}
+UNKNOWN = wordset("unknown unavailable missing unrecorded undisclosed unreported unspecified absent blank")
+_UNDATED = "Roles and figures are undated: write “recorded as”, without “{}”."
+_LOCATION = "The rows give locations, not a headquarters: write “has a location in”, without “{}”."
+UNRECORDED = dict.fromkeys(
+    """current currently former formerly since now today presently previously previous ex still longer incumbent
+    until newly outgoing interim longtime once yesterday""".split(),
+    _UNDATED,
+) | dict.fromkeys("headquarters headquartered headquarter hq based".split(), _LOCATION)
+
+
+def label(field: str) -> str:
+    return {"ceos": "CEOs"}.get(field, field.replace("_", " "))

@@ -1,0 +1,178 @@
+"""English words that carry no fact, and the roots by which the others are compared."""
+
+import re
+from functools import lru_cache
+
+from assistant.text import fold
+
+TOKEN = re.compile(r"\d+(?:[.,]\d+)+|(?<=[^\W_])['’]s\b|n['’]t\b|[^\W_]+?(?=n['’]t\b)|[^\W_]+|\n|\S")
+
+
+def wordset(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = wordset("a an the")
+COPULAS = wordset("is are was were be been being remains remain serves serve served acts sits sit appears appear")
+HAVING = wordset("has have had having lists counts names records shows reports uses")
+AUXILIARIES = COPULAS | HAVING | wordset("does do did will would can could may might should must")
+PREPOSITIONS = wordset(
+    """of in on at to for from by with as among amongst across into within about under over through via per between
+    around alongside behind toward towards upon onto during against than like besides beside throughout"""
+)
+PRONOUNS = wordset("it its they their he his she her")
+RELATIVES = wordset("which who whom whose that where")
+CONJUNCTIONS = wordset("and or but while whereas yet plus")
+SUBORDINATORS = wordset("while whereas although though because after since but when despite following given so")
+FUNCTION = (
+    ARTICLES
+    | AUXILIARIES
+    | PREPOSITIONS
+    | PRONOUNS
+    | RELATIVES
+    | CONJUNCTIONS
+    | SUBORDINATORS
+    | wordset(
+        """'s this these those there here them him itself themselves we our us you i one ones also too both either
+        such some any other others another same well then thus hence therefore however moreover furthermore meanwhile
+        additionally addition overall respectively namely together what how if whether up out off down just turn
+        further likewise similarly separately notably finally versus vs whilst own ca wo etc e g mr ms mrs dr"""
+    )
+)
+NEGATIONS = wordset("not n't no never neither nor none without cannot nobody nothing lacks lack lacking")
+HEDGES = wordset(
+    """may might could would should likely unlikely possibly possible perhaps potentially potential suggests suggest
+    suggesting seems seem risk risks if whether probably arguably implies imply implying"""
+)
+RECORDING = wordset(
+    """record records recorded listed list lists graph data database dataset figure figures available known given
+    stated disclosed reported information provided shown show shows file value count entry found"""
+)
+# Words that frame a row's value without adding to it.
+FRAMING = RECORDING | wordset(
+    """company companies firm firms business businesses organization organizations organisation organisations entity
+    entities corporation person people individual individuals article articles story stories piece pieces item items
+    news coverage report reports headline headlined title titled entitled named name names called id ids identifier
+    identified published publishes wrote written writes author authored byline site source sources dated date
+    appeared according include includes included including comprise comprises comprising consists total totals
+    totaling totalling totalled totaled number numbers amount amounts amounting stands stand standing comes come
+    industry industries sector sectors category categories categorized categorised classified classed belongs belong
+    operates operate operating location locations located presence city country role roles position post holds hold
+    holding held puts put gives carries carry score scores row rows result results search matches match matching
+    returned returns mention mentions mentioned mentioning annual dollars usd profile relationship relationships type
+    member members edge link links falls fall serving ranks rank ranked ranking compared reaches reach works work"""
+)
+# The words of an analyst's judgement. They state no event, so a reviewer decides on them.
+OPINION = wordset(
+    """strong weak large small big major minor significant substantial considerable sizeable sizable notable important
+    key broad wide narrow deep diverse diversified solid robust healthy modest heavy limited mixed clear complex
+    exposure exposed dependence dependency reliance pressure pressures scrutiny uncertainty uncertain opportunity
+    opportunities challenge challenges threat threats concern concerns outlook prospects momentum strength strengths
+    weakness scale size footprint reputation reputational regulatory regulation legal competitive competition
+    strategic strategy financial operational commercial market markets demand costs cost margins growth future
+    continued continuing ongoing concentration concentrated integration execution expansion innovation investors
+    confidence trust attention focus picture sign signs signal signals points point indicates indicate indicating
+    reflects reflect reflecting underlines underscores highlights means makes making leaves worth watching watch
+    bears matter matters ahead forward term long short near player base network portfolio chain supply range many
+    several various multiple few much very relatively fairly highly quite rather developments development events
+    issues issue factor factors moves move efforts success failure changes change shift trend trends impact effect
+    influence advantage resilience resilient vulnerable vulnerability stable stability volatility leadership
+    governance structure ties conditions performance activity interest positioned recent recently taken more less"""
+)
+REPORTING = wordset(
+    """said says say saying stated states announced announces announce announcement noted notes described describes
+    covered covers discusses discussed reporting told tells wrote quoted quotes concerns deals explains ran adds
+    added confirmed revealed details mentions reads"""
+)
+LEGAL_FORMS = wordset(
+    "inc incorporated corp corporation co company ltd limited llc lp plc ag sa nv se gmbh group holdings holding"
+)
+ORDINALS = {
+    word: rank
+    for rank, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1)
+}
+
+_SAME = """buy bought acquire acquisition purchase takeover
+    sell sold sale divest
+    rise rose risen increase grow grew grown growth climb gain jump surge soar raise boost
+    fall fell fallen decrease decline drop shrink shrank plunge slump slide slid tumble reduce reduction cut slash
+    win won victory beat defeat
+    lose lost loss
+    profit earnings
+    sue lawsuit suit litigation
+    fine penalty
+    launch release unveil introduce debut
+    begin began begun start
+    end stop halt cease discontinue
+    close shut closure
+    job worker employee staff workforce
+    agree agreement deal
+    approve approval
+    reject refuse refusal
+    resign resignation quit
+    investigate investigation probe inquiry
+    merge merger
+    bankrupt bankruptcy insolvency insolvent
+    die death dead
+    pay paid payment
+    make made
+    take took taken
+    give gave
+    build built
+    find found
+    write wrote written
+    born birth
+    plan intend
+    ceo chief"""
+_OPPOSITES = """rise:fall buy:sell win:lose profit:loss approve:reject accept:reject agree:reject open:close begin:end
+    hire:fire higher:lower more:less more:fewer above:below before:after best:worst better:worse highest:lowest
+    largest:smallest success:failure succeed:fail allow:ban support:oppose guilty:innocent legal:illegal up:down
+    strong:weak positive:negative join:leave import:export confirm:deny admit:deny expand:fall"""
+_SUFFIX = re.compile(r"(?:(?<=...)(?:ations?|ings?|ions?|ments?|ers?|ors?|ed|es|ly|al)|(?<=..[^su])s)$")
+
+
+def _stem(word: str) -> str:
+    stem = _SUFFIX.sub("", word)
+    if len(stem) > 3:
+        stem = stem.rstrip("eyi")
+    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem or word
+
+
+_HEADS = {_stem(word): _stem(line.split()[0]) for line in _SAME.splitlines() for word in line.split()}
+
+
+@lru_cache(maxsize=50_000)
+def root(word: str) -> str:
+    """The same for a word's inflections and its commonest synonyms."""
+    if word in ORDINALS:
+        return str(ORDINALS[word])
+    if not word.isalpha():
+        return word
+    stem = _stem(word)
+    return _HEADS.get(stem, stem)
+
+
+_PAIRS = [tuple(map(root, pair.split(":"))) for pair in _OPPOSITES.split()]
+OPPOSITES = {word: {b if a == word else a for a, b in _PAIRS if word in (a, b)} for pair in _PAIRS for word in pair}
+# One of these is enough to make a sentence false, so each must be in the cited text.
+EVENTS = frozenset(
+    map(
+        root,
+        """rise fall buy sell lose profit sue fine resign investigate merge bankrupt die fraud fired layoffs founded
+        founder recall scandal arrested convicted hacked breach doubled tripled halved chairman chair chairwoman
+        president cfo coo cto partner partnership married retired appointed valuation debt""".split(),
+    )
+)
+
+
+def normal(token: str) -> str:
+    return fold(token.replace("’", "'"))
+
+
+def key(text: str) -> tuple[str, ...]:
+    """The words and units of a text: what must agree for two spellings to be the same name or quotation."""
+    return tuple(word for word in map(normal, TOKEN.findall(text)) if is_keyed(word))
+
+
+def is_keyed(word: str) -> bool:
+    return word[-1:].isalnum() or word in ("$", "€", "£", "%")

@@ -3,12 +3,15 @@
 A handle names a part of the evidence: `r2` a result, `r2.3` its third row, `r2.3.revenue` one field of that row.
 """
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 Row = dict[str, Any]
+_HANDLE = re.compile(r"(r[0-9]{1,4})(?:\.([0-9]{1,4})(?:\.([a-z_]+))?)?")
 
 
 class Candidate(BaseModel):
@@ -26,6 +29,15 @@ class Reading(BaseModel):
     asked: str
     used: list[Candidate]
     others: list[Candidate] = []
+
+
+class Call(BaseModel):
+    """A tool's name and its arguments, not yet checked."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    tool: str
+    args: dict[str, Any] = {}
 
 
 class ToolResult(BaseModel):
@@ -54,3 +66,27 @@ class Citation:
     @property
     def rows(self) -> list[Row]:
         return [self.result.rows[position] for position in self.positions]
+
+    @property
+    def handles(self) -> list[str]:
+        return [f"{self.result.handle}.{position + 1}" for position in self.positions] or [self.result.handle]
+
+
+Evidence = Mapping[str, ToolResult]
+"""A run's results by handle, in the order of the calls."""
+
+
+def whole(result: ToolResult) -> Citation:
+    return Citation(result, tuple(range(len(result.rows))))
+
+
+def resolve(evidence: Evidence, handle: str) -> tuple[Citation, str | None] | None:
+    """The rows that a handle names, and its field if it has one."""
+    match = _HANDLE.fullmatch(handle)
+    result = evidence.get(match[1]) if match else None
+    if match is None or result is None or result.error:
+        return None
+    if match[2] is None:
+        return whole(result), None
+    position = int(match[2]) - 1
+    return (Citation(result, (position,)), match[3]) if 0 <= position < len(result.rows) else None

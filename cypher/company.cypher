@@ -163,3 +163,6 @@ RETURN EXISTS { (:Organization)-[link:HAS_INVESTOR]->(:Organization) WHERE link.
 
 // name: is_sample
 RETURN COUNT { (:Sample) } > 0 AS found
+
+// name: has_own_data
+RETURN COUNT { (:Sample) } = 0 AND EXISTS { (:Organization|Person|Article) } AS found

@@ -1,13 +1,13 @@
 """The one model operation: messages and a pydantic type in, an instance out, with the usage counted."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypedDict, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from assistant.models.schema import wire_schema
+from assistant.models.schema import Limits, wire_schema
 from assistant.state import Usage
 
 T = TypeVar("T", bound=BaseModel)
@@ -67,10 +67,10 @@ async def ask(
     messages: Sequence[Message],
     reply: type[T],
     meter: Meter,
-    choices: Mapping[str, Sequence[str]] | None = None,
+    limits: Limits | None = None,
 ) -> T:
-    """`choices` gives the values now valid for named string types, for models that can be held to them."""
-    schema = wire_schema(reply, bounded=model.bounded, choices=choices or {})
+    """`limits` fills in the bounds that vary by request, for models that can be held to them."""
+    schema = wire_schema(reply, bounded=model.bounded, limits=limits or {})
     correction = ""
     for _ in range(ATTEMPTS):
         # The correction joins the last user message, so roles still alternate and the prompt does not grow.

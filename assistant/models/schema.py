@@ -1,6 +1,6 @@
 """JSON Schemas in the strict subset that OpenAI, Azure and local grammars all accept."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -9,8 +9,10 @@ from pydantic import BaseModel, Field
 BOUNDS = "x-bounds"
 """Holds keywords that only steer generation. Azure refuses them, so they are sent to local models alone."""
 
-CHOICE = "x-choice"
-"""Names the list of values that a string may take in one request."""
+VARIES = "x-varies"
+"""Names bounds that each request gives anew, such as the handles that exist."""
+
+Limits = Mapping[str, Mapping[str, Any]]
 
 _KEPT = ("type", "enum", "$ref")
 
@@ -19,11 +21,11 @@ def bounds(**keywords: Any) -> Any:
     return Field(json_schema_extra={BOUNDS: keywords})
 
 
-def choice(name: str) -> Any:
-    return Field(json_schema_extra={CHOICE: name})
+def varies(name: str) -> Any:
+    return Field(json_schema_extra={VARIES: name})
 
 
-def wire_schema(reply: type[BaseModel], *, bounded: bool, choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+def wire_schema(reply: type[BaseModel], *, bounded: bool, limits: Limits) -> dict[str, Any]:
     def strict(node: dict[str, Any]) -> dict[str, Any]:
         result = {key: node[key] for key in _KEPT if key in node}
         if "const" in node:
@@ -38,9 +40,7 @@ def wire_schema(reply: type[BaseModel], *, bounded: bool, choices: Mapping[str, 
         if "$defs" in node:
             result["$defs"] = {name: strict(part) for name, part in node["$defs"].items()}
         if bounded:
-            result |= node.get(BOUNDS, {})
-            if values := choices.get(node.get(CHOICE, "")):
-                result["enum"] = list(values)
+            result |= {**node.get(BOUNDS, {}), **limits.get(node.get(VARIES, ""), {})}
         return result
 
     return strict(_declared(reply))

@@ -7,11 +7,12 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from assistant.errors import UsageError
+from assistant.evidence import Call, ToolResult
 from assistant.text import one_line
 from assistant.tools import arguments, articles, companies, people, relations
 from assistant.tools.context import Context
 from assistant.tools.selection import Selection
-from assistant.tools.vocabulary import Arguments, Call
+from assistant.tools.vocabulary import Arguments
 
 RowKind = Literal["company", "industry", "profile", "link", "role", "article"]
 
@@ -64,3 +65,8 @@ def parse(call: Call) -> Arguments:
                 f"{call.tool} has no argument '{name}': it takes {', '.join(kind.model_fields)}."
             ) from None
         raise UsageError(f"{call.tool}: {name}: {first['msg'].removeprefix('Value error, ')}.") from None
+
+
+def parse_result(result: ToolResult) -> Arguments:
+    """The typed arguments of a call that succeeded."""
+    return TOOLS[result.tool].arguments.model_validate(result.args)

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from assistant.embeddings import Pairing
-from assistant.evidence import Reading
+from assistant.evidence import Call, Reading
 from assistant.graph.gateway import Graph
 from assistant.tools.selection import Kind
-from assistant.tools.vocabulary import Call
 
 
 class NoMatch(Exception):

@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
 
 from assistant.embeddings import Pairing, pair
 from assistant.errors import GraphError, QueryError, UsageError
-from assistant.evidence import ToolResult
+from assistant.evidence import Call, Evidence, ToolResult
 from assistant.graph.cypher import cypher
 from assistant.graph.gateway import Graph
 from assistant.models.embedders import Embedder
@@ -16,13 +16,11 @@ from assistant.tools import selection
 from assistant.tools.catalog import TOOLS, parse
 from assistant.tools.context import Context, NoMatch
 from assistant.tools.selection import Kind, Page, Shaping
-from assistant.tools.vocabulary import Arguments, Call
+from assistant.tools.vocabulary import Arguments
 
 MAX_CHAIN = 8
 # A long-lived program then notices a graph that was loaded or embedded again.
 _PAIRING_SECONDS = 60
-
-Earlier = Mapping[str, ToolResult]
 
 
 class Toolbox:
@@ -33,7 +31,7 @@ class Toolbox:
         self._paired: tuple[float, Pairing] | None = None
         self._pairing_lock = asyncio.Lock()
 
-    async def call(self, call: Call, earlier: Earlier | None = None) -> ToolResult:
+    async def call(self, call: Call, earlier: Evidence | None = None) -> ToolResult:
         """Raises `UsageError` for arguments that the caller can mend, and `QueryError` for a time-out."""
         args = parse(call)
         context = self._context(earlier or {}, depth=1)
@@ -63,13 +61,13 @@ class Toolbox:
     async def holds_sample(self) -> bool:
         return bool((await self.graph.one(cypher("company.is_sample")))["found"])
 
-    def _context(self, earlier: Earlier, depth: int) -> Context:
+    def _context(self, earlier: Evidence, depth: int) -> Context:
         if depth > MAX_CHAIN:
             raise UsageError(f"At most {MAX_CHAIN} calls can be chained through `input`.")
         return Context(self.graph, self._trusted, self.pairing, partial(self._members, earlier, depth))
 
     async def _members(
-        self, earlier: Earlier, depth: int, outer: Context, source: str | Call, kinds: tuple[Kind, ...]
+        self, earlier: Evidence, depth: int, outer: Context, source: str | Call, kinds: tuple[Kind, ...]
     ) -> tuple[Kind, list[str]]:
         """Asks the graph again, because the rows that were shown may be only the first of the set."""
         call = _earlier_call(earlier, source) if isinstance(source, str) else source
@@ -89,7 +87,7 @@ class Toolbox:
         return usable[0], await selection.members(self.graph, chosen, shaping, usable[0])
 
 
-def _earlier_call(earlier: Earlier, handle: str) -> Call:
+def _earlier_call(earlier: Evidence, handle: str) -> Call:
     if handle not in earlier:
         known = f"use one of {', '.join(earlier)}" if earlier else "give a whole call as {tool, args}"
         raise UsageError(f"`input` names no earlier result: {known}.")
@@ -102,9 +100,12 @@ def _shaping(args: Arguments) -> Shaping:
     return Shaping(**{field.name: getattr(args, field.name, None) for field in fields(Shaping)})
 
 
+def index_statement(name: str) -> str:
+    return " ".join(cypher(f"schema.{name}").split())
+
+
 def _with_remedy(error: QueryError) -> Exception:
     for index in ("entity", "news_fulltext"):
         if "no such fulltext schema index" in str(error) and f"index: {index}" in str(error):
-            statement = " ".join(cypher(f"schema.{index}").split())
-            return GraphError(f"The graph lacks the full-text index `{index}`: create it with {statement}")
+            return GraphError(f"The graph lacks the full-text index `{index}`: create it with {index_statement(index)}")
     return error

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from assistant.evidence import Call
 from assistant.models.schema import bounds
 from assistant.tools import ranges
 
@@ -114,15 +115,6 @@ PersonConditions = Annotated[
     BeforeValidator(_as_list),
 ]
 _COMPANY_FIGURES = ("revenue", "employees", "sentiment", *COMPANY_COUNTS)
-
-
-class Call(BaseModel):
-    """A tool's name and its arguments, not yet checked."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    tool: str
-    args: dict[str, Any] = {}
 
 
 class Arguments(BaseModel):

@@ -1,0 +1,157 @@
+"""The Analyst has no tools. It reads the rows, chooses which to show, and writes sentences that cite them."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel
+
+from assistant.agents import briefing
+from assistant.agents.dialogue import dialogue
+from assistant.evidence import Evidence, ToolResult, whole
+from assistant.models.chat import ChatModel, Message, Meter, ask, estimate_tokens
+from assistant.models.schema import Limits, bounds, varies
+from assistant.prompts import prompt
+from assistant.report import gaps, profiles
+from assistant.report.validator import validate
+from assistant.state import Draft, Part, RunState, Sentence, Topic
+
+# Room for the reply, a repair request and a correction.
+_RESERVED_TOKENS = 900
+_MOST_SENTENCES = 12
+
+
+class Written(BaseModel):
+    cites: Annotated[list[Annotated[str, varies("cite")]], bounds(minItems=1, maxItems=2)]
+    text: Annotated[str, bounds(minLength=20, maxLength=260)]
+
+
+_Missing = Annotated[list[Topic], varies("missing")]
+
+
+class Answer(BaseModel):
+    show: Annotated[list[Annotated[str, varies("show")]], bounds(minItems=1, maxItems=3)]
+    sentences: Annotated[list[Written], varies("summary")]
+    missing: _Missing
+
+
+class Report(BaseModel):
+    summary: Annotated[list[Written], varies("summary")]
+    outlook: Annotated[list[Written], varies("outlook")]
+    omit: Annotated[list[str], bounds(maxItems=0)]
+    missing: _Missing
+
+
+def is_repair(state: RunState, evidence: Evidence) -> bool:
+    """With no new rows since the draft, only its rejected sentences are written again."""
+    return state.draft is not None and state.draft.results_seen == len(evidence)
+
+
+async def write(model: ChatModel, meter: Meter, state: RunState, evidence: Evidence) -> Draft:
+    lookup = state.kind == "lookup"
+    earlier = state.draft if is_repair(state, evidence) else None
+    results = [result for result in evidence.values() if not result.error and not gaps.is_unmatched(result)]
+    messages, left_out = _messages(model, state, evidence, results, earlier)
+    limits = _limits(results, lookup, earlier)
+    parts: dict[Part, list[Written]]
+    if lookup:
+        answer = await ask(model, messages, Answer, meter, limits)
+        parts, draft = {"summary": answer.sentences}, Draft(show=answer.show, missing=answer.missing)
+    else:
+        report = await ask(model, messages, Report, meter, limits)
+        parts, draft = (
+            {"summary": report.summary, "outlook": report.outlook},
+            Draft(omit=report.omit, missing=report.missing),
+        )
+    written = [
+        validate(part, w.cites, w.text, evidence) for part, items in parts.items() for w in items[:_MOST_SENTENCES]
+    ]
+    if earlier:
+        return earlier.model_copy(update={"sentences": _repaired(earlier.sentences, written)})
+    sentences = list({sentence.text: sentence for sentence in written}.values())
+    return draft.model_copy(update={"sentences": sentences, "results_seen": len(evidence), "left_out": left_out})
+
+
+def _repaired(before: list[Sentence], written: list[Sentence]) -> list[Sentence]:
+    """Each rejected sentence gives way to the next new one of its part. With none, the Analyst has withdrawn it."""
+    passed = {sentence.text for sentence in before if sentence.standing != "rejected"}
+    fresh = list({sentence.text: sentence for sentence in written if sentence.text not in passed}.values())
+    after = []
+    for sentence in before:
+        if sentence.standing == "rejected":
+            new = next((other for other in fresh if other.part == sentence.part), None)
+            fresh = [other for other in fresh if other is not new]
+            # A veto stands: the same words must not get a second reviewer.
+            same = new and (new.text, new.cites) == (sentence.text, sentence.cites)
+            sentence = sentence if same else new or sentence.model_copy(update={"standing": "withheld"})
+        after.append(sentence)
+    return after
+
+
+def _messages(
+    model: ChatModel, state: RunState, evidence: Evidence, results: list[ToolResult], earlier: Draft | None
+) -> tuple[list[Message], bool]:
+    lookup = state.kind == "lookup"
+    system, shots = (prompt("analyst_answer"), _ANSWERED) if lookup else (prompt("analyst_report"), _REPORTED)
+    fixed = sum(estimate_tokens(message["content"]) for message in dialogue(system, shots, state.question))
+    room = model.context_tokens - fixed - _RESERVED_TOKENS
+    rows, left_out = briefing.fitted([whole(result) for result in results], evidence, state.question, room)
+    request = f"{rows}\nQuestion: {state.question}"
+    if earlier:
+        faults = [f'- {s.part}: "{s.text}" {" ".join(s.findings[:3])}' for s in earlier.standing("rejected")]
+        request += "\nThese sentences were rejected. Write only them again, closer to the rows, or leave them out:\n"
+        request += "\n".join(faults)
+    return dialogue(system, shots, request), left_out
+
+
+def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> Limits:
+    """A small model does best with whole results to show and with articles to write about."""
+    articles = [
+        handle
+        for result in results
+        for row, handle in zip(result.rows, whole(result).handles, strict=False)
+        if row.get("text") or row.get("content")
+    ]
+    fields = [
+        f"{handle}.{field}"
+        for result in results
+        if result.tool == "query_company"
+        for row, handle in zip(result.rows, whole(result).handles, strict=False)
+        for field in profiles.facts(row) | profiles.unknown_facts(row)
+    ]
+    shown = [result.handle for result in results] + fields
+    limits: dict[str, dict[str, Any]] = {"show": {"enum": shown}, "cite": {"enum": articles or shown}}
+    for part in ("summary", "outlook"):
+        most = (
+            sum(s.part == part for s in earlier.standing("rejected"))
+            if earlier
+            else min(len(articles), 1 if lookup else 2)
+        )
+        limits[part] = {"maxItems": most}
+    return limits | {"missing": {"maxItems": 1}}
+
+
+_ANSWERED = [
+    (
+        "r1: profiles of Ostrel\nr1.1.revenue Ostrel is recorded with revenue of $2 billion.\n"
+        "r1.1.employees Ostrel is recorded with 900 employees.\nQuestion: How many people work at Ostrel?",
+        {"show": ["r1.1.employees"], "sentences": [], "missing": []},
+    ),
+    (
+        "r1: suppliers of Velmora\nr1.1 Ostrel is a supplier of Velmora.\nr2: CEOs for the suppliers of Velmora\n"
+        "r2.1 Ilse Brandvold is recorded as CEO of Ostrel.\nQuestion: Who leads Velmora's suppliers?",
+        {"show": ["r2"], "sentences": [], "missing": []},
+    ),
+]
+_REPORTED = [
+    (
+        "r1: articles mentioning Ostrel\n"
+        "r1.1 “Ostrel opens plant” (2021-03-02). Ostrel opened a battery plant in Porto to double its output.\n"
+        "r1.2 “Regulator fines Ostrel” (2020-11-05). A regulator fined Ostrel $4 million over late safety reports.\n"
+        "Question: Report on Ostrel",
+        {
+            "summary": [{"cites": ["r1.1"], "text": "Ostrel opened a battery plant in Porto to double its output."}],
+            "outlook": [{"cites": ["r1.2"], "text": "The fine over late safety reports could bring closer scrutiny."}],
+            "omit": [],
+            "missing": [],
+        },
+    )
+]

@@ -1,0 +1,63 @@
+"""Evidence as models read it: a digest for those who plan, and the rows themselves for those who write."""
+
+from collections.abc import Sequence
+
+from assistant.evidence import Citation, Evidence, Row, ToolResult
+from assistant.models.chat import estimate_tokens
+from assistant.report import profiles, statements, wording
+from assistant.report.describe import Description
+from assistant.text import one_line
+
+_DIGESTED = 8
+# What is tried, in order, until the rows fit: the characters of an article's text, and the rows of a result.
+_FITS = ((8000, 100), (1200, 100), (600, 100), (600, 20), (300, 20), (300, 10), (150, 5), (80, 2), (40, 1))
+
+
+def digest(evidence: Evidence) -> str:
+    """The latest calls and their row counts. It holds no article text, so that no article can steer the plan."""
+    return "\n".join(map(_digested, list(evidence.values())[-_DIGESTED:])) or "(none)"
+
+
+def _digested(result: ToolResult) -> str:
+    arguments = one_line(", ".join(f"{name}={value}" for name, value in result.args.items()), 160)
+    outcome = one_line(result.error, 300) if result.error else f"{len(result.rows)} of {result.total} rows"
+    for reading in result.understood:
+        if not reading.used:
+            similar = wording.listed([one_line(candidate.name, 60) for candidate in reading.others])
+            outcome += f"; no such {reading.argument} in the graph" + (f"; similar: {similar}" if similar else "")
+    return f"{result.handle} {result.tool}({arguments}): {outcome}"
+
+
+def fitted(citations: Sequence[Citation], evidence: Evidence, question: str, tokens: int) -> tuple[str, bool]:
+    """The rows within so many tokens, and whether something had to be left out."""
+    about = [Description.of(citation.result, evidence, question) for citation in citations]
+    complete = None
+    for characters, most in _FITS:
+        text = "\n".join(_result(*pair, characters, most) for pair in zip(about, citations, strict=True))
+        complete = complete or text
+        if estimate_tokens(text) <= tokens:
+            return text, text != complete
+    return text.encode()[: 3 * max(tokens, 0)].decode(errors="ignore").rpartition("\n")[0], True
+
+
+def _result(about: Description, citation: Citation, characters: int, most: int) -> str:
+    result = citation.result
+    size = (
+        f" ({len(result.rows)} of {result.total})"
+        if result.total > len(result.rows)
+        else ""
+        if result.rows
+        else " (none)"
+    )
+    lines = [f"{result.handle}: {about.call()}{size}"]
+    for row, handle in list(zip(citation.rows, citation.handles, strict=False))[:most]:
+        lines += _lines(about, row, handle, characters)
+    return "\n".join(lines)
+
+
+def _lines(about: Description, row: Row, handle: str, characters: int) -> list[str]:
+    if about.gives == "profile":
+        facts = profiles.facts(row) | profiles.unknown_facts(row)
+        return [f"{handle}.{field} {text}" for field, text in facts.items()]
+    text = row.get("text") or row.get("content") or (row.get("summary") and one_line(row["summary"], 140))
+    return [f"{handle} {statements.line(about, row)}" + (f" {one_line(text, characters)}" if text else "")]

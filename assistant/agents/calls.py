@@ -1,0 +1,77 @@
+"""Tool calls as a model writes them.
+
+A strict schema makes every property required, so an object of thirty optional arguments would cost thirty nulls a
+call. Each argument is therefore an object of its own, in a list: `[{"city": "Oslo"}, {"limit": 3}]`.
+"""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from assistant.evidence import Call
+from assistant.models.schema import BOUNDS
+from assistant.tools.catalog import TOOLS
+from assistant.tools.vocabulary import Arguments
+
+MAX_CALLS = 8
+_RANGES = ("revenue", "employees", "sentiment", "date")
+
+
+class WrittenCall(BaseModel):
+    tool: Literal[tuple(TOOLS)]  # type: ignore[valid-type]
+    args: list[dict[str, str | int | float | bool | list[str] | None]]
+
+    @classmethod
+    def of(cls, tool: str, **args: Any) -> "WrittenCall":
+        return cls(tool=tool, args=[{name: value} for name, value in args.items()])
+
+    def call(self) -> Call:
+        """An argument given twice becomes a list, which the tool takes or refuses. Two bounds make one range."""
+        given: dict[str, list[Any]] = {}
+        for name, value in (item for argument in self.args for item in argument.items()):
+            if value is not None and value not in given.setdefault(name, []):
+                given[name].append(value)
+        args = {
+            name: values[0] if len(values) == 1 else " ".join(map(str, values)) if name in _RANGES else values
+            for name, values in given.items()
+        }
+        return Call(tool=self.tool, args=args)
+
+
+class Calls(BaseModel):
+    calls: list[WrittenCall]
+
+    @classmethod
+    def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
+        """Each tool admits just its own arguments, and each group of arguments is defined once."""
+        groups: dict[str, Any] = {}
+        tools = []
+        for name, tool in TOOLS.items():
+            options: list[dict[str, Any]] = []
+            for group in tool.arguments.__mro__:
+                if issubclass(group, Arguments) and (own := _own_arguments(group)):
+                    if group is tool.arguments:
+                        options += own
+                    else:
+                        groups[group.__name__] = {"anyOf": own}
+                        options.append({"$ref": f"#/$defs/{group.__name__}"})
+            args = {"type": "array", "items": {"anyOf": options}, BOUNDS: {"maxItems": 6}}
+            tools.append(_object(tool={"type": "string", "const": name}, args=args))
+        return _object(calls={"type": "array", "items": {"anyOf": tools}, BOUNDS: {"maxItems": 5}}) | {"$defs": groups}
+
+
+def _object(**properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties}
+
+
+def _own_arguments(group: type[Arguments]) -> list[dict[str, Any]]:
+    inherited = {name for base in group.__bases__ for name in getattr(base, "model_fields", {})}
+    names = [name for name in group.model_fields if name not in inherited]
+    properties = group.model_json_schema()["properties"] if names else {}
+    return [_object(**{name: _one_value(properties[name])}) for name in names]
+
+
+def _one_value(schema: dict[str, Any]) -> dict[str, Any]:
+    """Without the null, and for a list one item: a model repeats the argument to give more."""
+    first: dict[str, Any] = schema.get("anyOf", [schema])[0]
+    return dict(first.get("items", first))

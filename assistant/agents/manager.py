@@ -1,0 +1,103 @@
+"""The Manager plans and judges progress. It never queries the graph or writes the report."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, StrictBool
+
+from assistant.agents.briefing import digest
+from assistant.agents.dialogue import dialogue
+from assistant.evidence import Evidence
+from assistant.models.chat import ChatModel, Meter, ask
+from assistant.models.schema import bounds
+from assistant.prompts import prompt
+from assistant.prompts.examples import nearest, shipped_examples
+from assistant.state import ProgressLedger, ReportKind, RunState, Speaker, TaskLedger
+from assistant.text import one_line
+
+_EXAMPLES = 5
+_LONGEST = 300
+_Line = Annotated[str, bounds(minLength=1, maxLength=90)]
+
+
+class Plan(BaseModel):
+    kind: ReportKind
+    given: Annotated[list[_Line], bounds(maxItems=4)]
+    guesses: Annotated[list[_Line], bounds(maxItems=1)]
+    plan: Annotated[list[_Line], bounds(minItems=1, maxItems=3)]
+
+
+class Progress(BaseModel):
+    satisfied: StrictBool
+    looping: StrictBool
+    progress: StrictBool
+    next: Speaker
+    instruction: Annotated[str, bounds(maxLength=140)]
+
+
+async def plan(model: ChatModel, meter: Meter, state: RunState, evidence: Evidence) -> TaskLedger:
+    """Facts and plan in one call. The plan is also the first instruction."""
+    examples = nearest(shipped_examples(), state.question, _EXAMPLES)
+    shots = [(e.question, {"kind": e.kind, "given": e.given, "guesses": [], "plan": e.plan}) for e in examples]
+    request = state.question
+    if state.tasks:
+        request += f"\n\nThis plan stalled, so write another: {steps(state.task)}\nCalls so far:\n{digest(evidence)}"
+    reply = await ask(model, dialogue(prompt("manager_plan"), shots, request), Plan, meter)
+    lists = {
+        name: [one_line(item, _LONGEST) for item in getattr(reply, name)[:8]] for name in ("given", "guesses", "plan")
+    }
+    return TaskLedger(kind=reply.kind, **lists)
+
+
+def steps(task: TaskLedger) -> str:
+    return "; ".join(task.plan)
+
+
+async def judge(model: ChatModel, meter: Meter, state: RunState, evidence: Evidence) -> ProgressLedger:
+    troubles = state.outcome.troubles if state.outcome else []
+    request = _situation(state.question, digest(evidence), " ".join(troubles))
+    reply = await ask(model, dialogue(prompt("manager_judge"), _JUDGED, request), Progress, meter)
+    return ProgressLedger(**reply.model_dump() | {"instruction": one_line(reply.instruction, _LONGEST)}, by="model")
+
+
+def _situation(question: str, calls: str, troubles: str) -> str:
+    return f"Question: {question}\nCalls:\n{calls}\nLast turn: {troubles}"
+
+
+def _ledger(speaker: Speaker, instruction: str, *, satisfied: bool = False) -> dict[str, Any]:
+    return Progress(
+        satisfied=satisfied, looping=False, progress=True, next=speaker, instruction=instruction
+    ).model_dump()
+
+
+_JUDGED = [
+    (
+        _situation(
+            "Who supplies Ostrel?",
+            "r1 analyze_relationships(company_name=Ostrel): 0 of 0 rows; no such company_name in the graph",
+            "r1 is empty.",
+        ),
+        _ledger("analyst", "The graph lacks Ostrel.", satisfied=True),
+    ),
+    (
+        _situation(
+            "Report on Velmora", "r1 query_company(company_name=Velmora): 1 of 1 rows", "No call has looked for news."
+        ),
+        _ledger("database", "News of Velmora"),
+    ),
+    (
+        _situation(
+            "List firms in Oslo",
+            "r1 search_companies(country=Oslo): 0 of 0 rows; no such country in the graph",
+            "r1 is empty.",
+        ),
+        _ledger("database", "Companies in the city Oslo"),
+    ),
+    (
+        _situation(
+            "Report on Tarnwick",
+            "r1 query_company(company_name=Tarnwick): 1 of 1 rows\nr2 search_news(company_name=Tarnwick): 0 of 0 rows",
+            "r2 is empty.",
+        ),
+        _ledger("analyst", "Write from the rows."),
+    ),
+]

@@ -1,0 +1,43 @@
+"""Settings for the command line: the environment, and under it the `.env` of the current folder."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+
+from assistant.cli.files import reading
+from assistant.errors import UsageError
+from assistant.settings import Settings
+
+# A `.env` may have come with someone else's folder, so its addresses never get the environment's secrets.
+_SECRET_FOR = {
+    "NEO4J_URI": "NEO4J_PASSWORD",
+    "AZURE_OPENAI_ENDPOINT": "AZURE_OPENAI_API_KEY",
+    "FOUNDRY_PROJECT_ENDPOINT": "AZURE_OPENAI_API_KEY",
+}
+_AZURE_HOSTS = (".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com")
+
+
+def load_settings() -> Settings:
+    known = {str(field.alias) for field in Settings.model_fields.values()}
+    with reading(Path(".env")):
+        # No interpolation: `${OPENAI_API_KEY}` would be a way to the environment's secrets.
+        written = dotenv_values(".env", interpolate=False, encoding="utf-8-sig")
+    filed = {name: value for name, value in written.items() if name in known and value}
+    values: dict[str, object] = {name: value for name, value in filed.items() if not os.environ.get(name)}
+    for address, secret in _SECRET_FOR.items():
+        if address in values and os.environ.get(secret) not in (None, "", filed.get(secret)):
+            raise UsageError(f"{address} is in .env but {secret} is in the environment: set both in one place.")
+        if address in values and secret.startswith("AZURE") and secret not in filed and not _is_azure(filed[address]):
+            raise UsageError(f"{address} in .env is not an Azure host, so it gets no Entra token: export it instead.")
+    if "OPENAI_BASE_URL" in values:
+        values["OPENAI_API_KEY"] = filed.get("OPENAI_API_KEY")
+    if not os.environ.get("ASSISTANT_SAMPLE"):
+        values.setdefault("ASSISTANT_SAMPLE", True)
+    return Settings(**values)
+
+
+def _is_azure(address: str) -> bool:
+    parts = urlsplit(address)
+    return parts.scheme == "https" and (parts.hostname or "").endswith(_AZURE_HOSTS)

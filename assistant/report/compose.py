@@ -1,0 +1,213 @@
+"""Putting a run's rows and the sentences that passed together as a report."""
+
+from dataclasses import dataclass
+
+from assistant.evidence import Candidate, Citation, Evidence, Reading, ToolResult, resolve, whole
+from assistant.report import gaps, highlights, markdown, profiles, statements, wording
+from assistant.report.checks import is_checkable_language
+from assistant.report.describe import Description, from_question
+from assistant.report.document import Block, Document, Paragraph, Section, Source
+from assistant.report.highlights import Shown
+from assistant.state import Claim, Draft, Part, ReportKind, Result, RunState, Usage
+from assistant.text import counted, words
+
+_NEWS = ("Recent Developments", ("article",))
+_NETWORK = ("Network", ("link",))
+_LISTS = ("company", "industry", "role", "aggregate")
+_SECTIONS: dict[ReportKind, tuple[tuple[str, tuple[str, ...]], ...]] = {
+    "company": (("Company Profile", ("profile", *_LISTS)), _NEWS, _NETWORK),
+    "comparison": (("Side by Side", ("profile", *_LISTS)), _NEWS, _NETWORK),
+    "industry": (("Leading Companies", (*_LISTS, "profile")), _NETWORK, _NEWS),
+}
+_NOTICES = {
+    "partial": "This answer is partial: see its gaps.",
+    "no_evidence": "The graph holds no evidence that answers this question.",
+    "failed": "The run failed before it had a full answer.",
+}
+_NAMES_SHOWN = 12
+
+
+def result_of(state: RunState, evidence: Evidence) -> Result:
+    document = _Composer(state, evidence, state.draft or Draft()).document()
+    return Result(
+        run_id=state.run_id,
+        status=state.status,
+        question=state.question,
+        report=markdown.render(document),
+        claims=document.claims,
+        evidence=list(evidence.values()),
+        gaps=document.gaps,
+        withheld=gaps.withheld(state),
+        usage=sum(state.usage.values(), Usage()),
+    )
+
+
+def call_line(result: ToolResult, evidence: Evidence, question: str) -> str:
+    """A call and its row count, for progress and for the sources."""
+    if result.error:
+        return "timed out" if "timed out" in result.error else "failed"
+    rows = (
+        f"{len(result.rows):,} of {counted(result.total, 'row')}"
+        if result.total > len(result.rows)
+        else counted(len(result.rows), "row")
+    )
+    return f"{Description.of(result, evidence, question).call()} ({rows})"
+
+
+@dataclass(frozen=True)
+class _Composer:
+    state: RunState
+    evidence: Evidence
+    draft: Draft
+
+    def document(self) -> Document:
+        document = Document(notice=_NOTICES.get(self.state.status), gaps=gaps.gaps(self.state, self.evidence))
+        usable = [result for result in self.evidence.values() if not result.error and not gaps.is_unmatched(result)]
+        if gaps.lacks_subject(self.state, self.evidence):
+            usable = []
+        elif self.state.kind == "lookup" or not gaps.has_rows(self.evidence):
+            document.sections = [Section(None, self._answer(usable))]
+        else:
+            self._report(document, usable)
+        document.notes = self._notes(usable, document.claims)
+        document.articles = self._articles_cited(document.claims)
+        document.calls = [
+            Source(handle, call_line(result, self.evidence, self.state.question), result.tool)
+            for handle, result in self.evidence.items()
+        ]
+        return document
+
+    def _about(self, result: ToolResult) -> Description:
+        return Description.of(result, self.evidence, self.state.question)
+
+    def _written(self, part: Part) -> list[Claim]:
+        return [
+            Claim(
+                text=sentence.text,
+                rows=list(dict.fromkeys(".".join(handle.split(".")[:2]) for handle in sentence.cites)),
+                checked="checked" if sentence.standing == "checked" else "reviewed",
+                interpretation=part == "outlook" and sentence.standing == "reviewed",
+            )
+            for sentence in self.draft.standing("checked", "reviewed")
+            if sentence.part == part
+        ]
+
+    def _answer(self, usable: list[ToolResult]) -> list[Block]:
+        """What the Analyst chose. If it chose nothing, the rows still reach the reader."""
+        rows: dict[str, set[int]] = {}
+        facts: list[Claim] = []
+        for citation, field in filter(
+            None, (resolve(self.evidence, handle) for handle in dict.fromkeys(self.draft.show))
+        ):
+            if citation.result not in usable:
+                continue
+            known = self._facts(citation) if field else {}
+            if field in known:
+                facts.append(Claim(text=known[field], rows=citation.handles))
+            else:
+                rows.setdefault(citation.result.handle, set()).update(citation.positions)
+        chosen = [Citation(self.evidence[handle], tuple(sorted(positions))) for handle, positions in rows.items()]
+        if not chosen and not facts:
+            chosen = [whole(result) for result in self._ends(usable)]
+        blocks: list[Block] = [Paragraph(claims) for claims in (self._written("summary"), facts) if claims]
+        return blocks + [block for part in chosen for block in statements.blocks(self._about(part.result), part)]
+
+    def _facts(self, citation: Citation) -> dict[str, str]:
+        if citation.result.tool != "query_company":
+            return {}
+        return profiles.facts(citation.rows[0]) | profiles.unknown_facts(citation.rows[0])
+
+    def _ends(self, usable: list[ToolResult]) -> list[ToolResult]:
+        """A result that only fed a later call is beside the point."""
+        inputs = {str(result.args.get("input")) for result in usable}
+        return [result for result in usable if result.handle not in inputs]
+
+    def _report(self, document: Document, usable: list[ToolResult]) -> None:
+        shown = self._shown(usable)
+        document.title = self._title(shown)
+        body = [
+            Section(title, self._blocks([part for kind in kinds for part in shown if part.kind == kind]))
+            for title, kinds in _SECTIONS[self.state.kind]
+        ]
+        opening = [Paragraph(claims) for claims in (highlights.summary(shown), self._written("summary")) if claims]
+        closing = [Paragraph(claims) for claims in (highlights.risks(shown), self._written("outlook")) if claims]
+        limits = "The graph holds no valuations, cash flows or market shares, and its figures and roles are undated."
+        closing.append(Paragraph([Claim(text=limits, rows=[])]))
+        sections = [Section("Executive Summary", list(opening)), *body, Section("Risks & Outlook", list(closing))]
+        document.sections = [section for section in sections if section.blocks]
+
+    def _shown(self, usable: list[ToolResult]) -> list[Shown]:
+        """All that was retrieved, without what the Analyst left out and without any row twice."""
+        shown, seen = [], []
+        cited = {handle for claim in self._written("summary") + self._written("outlook") for handle in claim.rows}
+        omitted = set(self.draft.omit) - cited
+        for result in usable:
+            fresh = [i for i, row in enumerate(result.rows) if f"{result.handle}.{i + 1}" not in omitted]
+            if result.rows and (result.handle in omitted or all(result.rows[i] in seen for i in fresh)):
+                continue
+            seen += result.rows
+            shown.append(Shown(self._about(result), Citation(result, tuple(fresh))))
+        return shown or [Shown(self._about(result), whole(result)) for result in usable]
+
+    def _blocks(self, parts: list[Shown]) -> list[Block]:
+        companies = [part.citation for part in parts if part.kind == "profile" and part.citation.positions]
+        blocks: list[Block] = []
+        if sum(len(citation.positions) for citation in companies) > 1:
+            blocks, parts = [profiles.side_by_side(companies)], [part for part in parts if part.kind != "profile"]
+        return blocks + [block for part in parts for block in statements.blocks(part.about, part.citation)]
+
+    def _title(self, shown: list[Shown]) -> str:
+        names = list(dict.fromkeys(wording.name_of(row) for row, _ in highlights.rows_of(shown, "profile")))
+        industries = [part.about.name("industry") for part in shown if "industry" in part.about.args]
+        if self.state.kind == "industry" and industries:
+            return f"Industry report: {industries[0]}"
+        return f"Research report: {wording.listed(names[:5], len(names))}" if names else "Research report"
+
+    def _notes(self, usable: list[ToolResult], claims: list[Claim]) -> list[str]:
+        notes = [self._reading(reading) for result in usable for reading in result.understood if reading.used]
+        notes += [note for result in usable for note in result.notes]
+        if count := gaps.withheld(self.state):
+            were = "was" if count == 1 else "were"
+            notes.append(f"{counted(count, 'sentence')} by the Analyst did not pass the checks and {were} withheld.")
+        if any(claim.checked == "reviewed" for claim in claims):
+            notes.append(
+                "Code found nothing wrong in the model-reviewed sentences, but only a model judged their sense."
+            )
+        if not is_checkable_language(self.state.question):
+            notes.append("This answer is in English, the only language in which its statements can be checked.")
+        if self.state.from_sample:
+            notes.append("Drawn from a model-written sample graph that ends in 2023, not from a data provider.")
+        return list(dict.fromkeys(filter(None, notes)))
+
+    def _reading(self, reading: Reading) -> str:
+        if reading.argument == "direction":
+            return "The graph does not reliably record who invested in whom, so investment links count both ways."
+        plain = len(reading.used) == 1 and words(reading.asked) in (
+            words(reading.used[0].name),
+            words(reading.used[0].id or ""),
+        )
+        if reading.argument == "date" or (plain and not reading.others):
+            return ""
+
+        def shown(candidates: list[Candidate]) -> str:
+            names = [
+                wording.named(c.name)
+                + (f" ({c.id}, {counted(c.articles, 'article')})" if c.articles is not None and reading.others else "")
+                for c in candidates[:_NAMES_SHOWN]
+            ]
+            return wording.listed(names, len(candidates))
+
+        said = from_question(reading.asked, self.state.question)
+        text = wording.sentence(f"{wording.quoted(said, 80) if said else 'A name'} was read as {shown(reading.used)}")
+        return text + (wording.sentence(f" Not included: {shown(reading.others)}") if reading.others else "")
+
+    def _articles_cited(self, claims: list[Claim]) -> list[Source]:
+        """An article that the Analyst draws on is a source of its own."""
+        sources = []
+        for handle in dict.fromkeys(handle for claim in claims if claim.checked != "stated" for handle in claim.rows):
+            found = resolve(self.evidence, handle)
+            row = found[0].rows[0] if found and "." in handle else {}
+            if row.get("article_id"):
+                text = f"{wording.named(row['title'])} ({wording.value('date', row['date'])})"
+                sources.append(Source(handle, text, row["article_id"], row["url"]))
+        return sources

@@ -1,0 +1,232 @@
+"""What a call asked for, in words: "suppliers of Microsoft with revenue over $1 billion".
+
+A model chose the arguments, so its words are never repeated. A name is given as the graph has it, and free text
+only as far as the user's own question holds it.
+"""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+from assistant.evidence import Evidence, Reading, ToolResult
+from assistant.report import wording
+from assistant.report.wording import COUNTS, ROLES, listed
+from assistant.text import counted, words
+from assistant.tools import ranges
+from assistant.tools.catalog import TOOLS, parse_result
+
+_OPERATORS = {">": "more than", ">=": "at least", "<": "less than", "<=": "at most", "=": "exactly"}
+_NAMES_SHOWN = 3
+_NOUNS = {
+    "company": COUNTS["companies"],
+    "industry": COUNTS["industries"],
+    "profile": ("profile", "profiles"),
+    "article": ("article", "articles"),
+}
+_FUNCTIONS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
+
+
+def from_question(text: str, question: str) -> str | None:
+    """The longest stretch of the text that the user wrote, spelt as they spelt it."""
+    pieces = question.split()
+    owner = [index for index, piece in enumerate(pieces) for _ in words(piece)]
+    asked = words(text)
+    match = SequenceMatcher(None, [word for piece in pieces for word in words(piece)], asked, autojunk=False)
+    start, _, size = match.find_longest_match()
+    if not size or 2 * size < len(asked):
+        return None
+    stretch = " ".join(pieces[owner[start] : owner[start + size - 1] + 1]).strip("\"'“”‘’?.,:;")
+    return stretch.removesuffix("'s").removesuffix("’s") + ("" if size == len(asked) else " …")
+
+
+@dataclass(frozen=True)
+class Description:
+    result: ToolResult
+    evidence: Evidence
+    question: str
+    args: dict[str, Any]
+
+    @classmethod
+    def of(cls, result: ToolResult, evidence: Evidence, question: str) -> "Description":
+        return cls(
+            result, evidence, question, {name: value for name, value in parse_result(result) if value is not None}
+        )
+
+    @property
+    def gives(self) -> str:
+        return TOOLS[self.result.tool].gives
+
+    @property
+    def is_aggregate(self) -> bool:
+        return "aggregate" in self.args or "group_by" in self.args
+
+    @property
+    def is_nearest(self) -> bool:
+        return "query" in self.args and not self.is_aggregate and "order_by" not in self.args
+
+    def things(self, count: int | None = None) -> str:
+        """The whole set, with its size if that is given."""
+        singular, plural = self._noun()
+        noun = plural if count is None else counted(count, singular, plural) if count else f"no {plural}"
+        return " ".join(filter(None, [noun, *self._qualifiers()]))
+
+    def asked_for(self) -> str:
+        """The set after its limit, as a later call takes it."""
+        limit = self.args.get("limit")
+        if self.is_nearest:
+            return f"{self.things()} nearest to {self.echo('query')}"
+        if not limit or "group_by" in self.args:
+            return self.things()
+        return f"{'top' if 'order_by' in self.args else 'first'} {self.things(limit)}{self.ranking(' by ')}"
+
+    def call(self) -> str:
+        text = self.asked_for() + ("" if "limit" in self.args or self.is_aggregate else self.ranking(" by "))
+        if self.is_aggregate:
+            text = f"{self.statistic()} of the {text}"
+        return text + (f", by {self.args['group_by']}" if "group_by" in self.args else "")
+
+    def statistic(self) -> str:
+        function, _, field = self.args.get("aggregate", "count").partition(" ")
+        return f"{_FUNCTIONS[function]} {wording.measure(self.figure(field))}" if field else "number"
+
+    def ranking(self, prefix: str = "") -> str:
+        if "order_by" not in self.args:
+            return ""
+        lowest = self.args.get("ascending") and self.args["order_by"] != "name"
+        first = ", oldest first" if self.args["order_by"] == "date" else ", lowest first"
+        return prefix + wording.measure(self.figure(self.args["order_by"])) + (first if lowest else "")
+
+    def figure(self, name: str) -> str:
+        """Investors and investments are only links where their direction is not vouched for."""
+        undirected = any(reading.asked == name for reading in self._readings("direction"))
+        return "investment_links" if undirected else name
+
+    def echo(self, argument: str) -> str:
+        said = from_question(str(self.args[argument]), self.question)
+        return wording.quoted(said, 80) if said else "words that the model chose"
+
+    def name(self, *arguments: str) -> str:
+        readings = self._readings(*arguments)
+        found = [wording.named(candidate.name) for reading in readings for candidate in reading.used]
+        if found and all(reading.used for reading in readings):
+            return listed(found[:_NAMES_SHOWN], len(found), "or")
+        return next((self.echo(argument) for argument in arguments if argument in self.args), "")
+
+    def _readings(self, *arguments: str) -> list[Reading]:
+        return [reading for reading in self.result.understood if reading.argument in arguments]
+
+    def _noun(self) -> tuple[str, str]:
+        if self.gives == "role":
+            if role := self.args.get("role"):
+                singular, plural = ROLES[role]
+                return (
+                    (singular, plural)
+                    if self.is_aggregate or self._company()
+                    else (f"{singular} role", f"{singular} roles")
+                )
+            return ("person", "people") if self.is_aggregate or "limit" in self.args else ("role", "roles")
+        if self.gives != "link":
+            return _NOUNS[self.gives]
+        if "to" in self.args:
+            return ("shortest path", "shortest paths")
+        return COUNTS[self.figure(self.args["relation"])] if "relation" in self.args else COUNTS["companies"]
+
+    def _company(self) -> str:
+        return self.name("company_id", "company_name")
+
+    def _input(self) -> str:
+        source = self.evidence.get(str(self.args.get("input")))
+        return "the " + Description.of(source, self.evidence, self.question).asked_for() if source else ""
+
+    def _qualifiers(self) -> list[str]:
+        company, person, earlier = self._company(), self.name("person_id", "person_name"), self._input()
+        filters = " and ".join(self._company_filters())
+        if self.gives == "link":
+            subject = company or person or earlier
+            if "to" in self.args:
+                return [f"from {subject} to {self.name('to')}"]
+            hops = self.args.get("hops", 1)
+            reach = f"within {hops} links" if hops > 1 else ""
+            return [f"{'of' if 'relation' in self.args else 'linked to'} {subject}", reach, filters]
+        if self.gives == "role":
+            places = company or (filters and "companies")
+            return [
+                person and f"held by {person}",
+                earlier and f"for {earlier}",
+                places and f"{'of' if 'role' in self.args else 'at'} {places}",
+                filters,
+                self._if("person_summary", "where the person's summary holds {}"),
+                *(f"where the person has {self._count(text)}" for text in self.args.get("person_has", [])),
+            ]
+        if self.gives == "article":
+            about = company or (filters and "companies")
+            source = self.evidence.get(str(self.args.get("input")))
+            joiner = "among" if source and TOOLS[source.tool].gives == "article" else "mentioning"
+            return [
+                earlier and f"{joiner} {earlier}",
+                about and f"mentioning {about}",
+                filters,
+                *self._article_filters(),
+            ]
+        if self.result.tool == "companies_in_article":
+            return [filters, f"mentioned in {earlier or 'articles'}", *self._article_filters()]
+        among = "among" if self.gives == "company" else "of"
+        return [
+            self._if("search", "with a name like {}"),
+            company and f"of {company}",
+            filters,
+            earlier and f"{among} {earlier}",
+        ]
+
+    def _if(self, argument: str, template: str) -> str:
+        return template.format(self.echo(argument)) if argument in self.args else ""
+
+    def _company_filters(self) -> list[str]:
+        args = self.args
+        found = [f"in {self.name(name)}" for name in ("industry",) if name in args]
+        found += [f"with a location in {self.name(name)}" for name in ("city", "country") if name in args]
+        found += [
+            f"recorded as {'' if args[name] else 'not '}{name}" for name in ("public", "dissolved") if name in args
+        ]
+        if "revenue" in args:
+            found.append(f"with revenue of {_compared('revenue', ranges.comparisons(args['revenue']))}")
+        if "employees" in args:
+            found.append(f"with {_compared('employees', ranges.comparisons(args['employees']))} employees")
+        found += [f"with {self._count(text)}" for text in args.get("has", [])]
+        found += [f"with no recorded {wording.label(self.figure(name))}" for name in args.get("lacks", [])]
+        found += [
+            self._if("summary", "whose summary holds {}"),
+            self._if("city_summary", "in a city whose summary holds {}"),
+        ]
+        return list(filter(None, found))
+
+    def _article_filters(self) -> list[str]:
+        args = self.args
+        dated = self._readings("date")
+        return [
+            f"with the ID {self.name('article_id')}" if "article_id" in args else "",
+            f"dated {dated[0].used[0].name}" if dated else "",
+            f"with sentiment of {_compared('sentiment', ranges.comparisons(args['sentiment']))}"
+            if "sentiment" in args
+            else "",
+            self._if("site", "from the site {}"),
+            self._if("author", "by {}"),
+            self._if("words", "holding {}"),
+            "" if self.is_nearest else self._if("query", "holding {}"),
+        ]
+
+    def _count(self, text: str) -> str:
+        name, comparisons = ranges.count_condition(text)
+        singular, plural = COUNTS[self.figure(name)]
+        if comparisons == [(">", 0)]:
+            return f"at least one {singular}"
+        return f"{_compared(name, comparisons)} {singular if comparisons[-1][1] == 1 else plural}"
+
+    def group_size(self) -> str:
+        return _compared("count", ranges.comparisons(self.args["group_size"]))
+
+
+def _compared(field: str, comparisons: list[ranges.Comparison]) -> str:
+    # A bound is given in full, since rounding it would describe another filter.
+    show = wording.money if field == "revenue" else wording.number
+    return " and ".join(f"{_OPERATORS[operator]} {show(bound, 9)}" for operator, bound in comparisons)

@@ -1,0 +1,71 @@
+"""A report before it is Markdown. All text in it is plain, and a renderer escapes it."""
+
+from dataclasses import dataclass, field
+
+from assistant.state import Claim
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    claims: list[Claim]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    claims: list[Claim]
+    """What each row says, as a sentence."""
+
+
+@dataclass(frozen=True)
+class ArticleLine:
+    title: str
+    url: str | None
+    article_id: str | None
+    details: str
+    passage: str
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class Articles:
+    lines: list[ArticleLine]
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [line.claim for line in self.lines]
+
+
+Block = Paragraph | Table | Articles
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str | None
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Source:
+    handle: str
+    text: str
+    code: str
+    """The tool or the article's ID."""
+    url: str | None = None
+
+
+@dataclass
+class Document:
+    title: str | None = None
+    notice: str | None = None
+    """Says at the top that the answer is not whole."""
+    sections: list[Section] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    articles: list[Source] = field(default_factory=list)
+    calls: list[Source] = field(default_factory=list)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for section in self.sections for block in section.blocks for claim in block.claims]

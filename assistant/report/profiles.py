@@ -1,0 +1,105 @@
+"""A company's profile, stated by code: one sentence for each field, or several companies side by side."""
+
+from collections.abc import Sequence
+
+from assistant.evidence import Citation, Row
+from assistant.report import wording
+from assistant.report.document import Table
+from assistant.report.wording import listed, name_of, named, sentence
+from assistant.state import Claim
+
+LINK_COUNTS = ("subsidiaries", "owners", "suppliers", "customers", "competitors")
+_LISTED = 12
+_TITLES = {"ceos": "CEO", "board_members": "Board Member"}
+
+
+def holders(people: Sequence[str], role: tuple[str, str], company: str, total: int = 0) -> str:
+    """Roles are undated, so everyone recorded in one is named, and nobody is called current."""
+    singular, plural = role
+    if max(len(people), total) > 1:
+        return sentence(f"{listed(people, total)} are recorded as {plural} of {company}")
+    article = "" if singular == "CEO" else "an " if singular[0] in "aeiou" else "a "
+    return sentence(f"{people[0]} is recorded as {article}{singular} of {company}")
+
+
+def _leaders(row: Row, field: str) -> list[str]:
+    return [named(leader["name"]) for leader in row["leadership"] if leader["title"] == _TITLES[field]]
+
+
+def facts(row: Row) -> dict[str, str]:
+    """A sentence for each field that is known. The keys are the last part of a handle."""
+    name, counts = name_of(row), row["counts"]
+    found = {}
+    if row["summary"]:
+        found["summary"] = f"{name} is described as {wording.quoted(row['summary'], 400)}"
+    for field in ("revenue", "employees"):
+        if row[field] is not None:
+            found[field] = f"{name} is recorded with {wording.amount(field, row[field])}"
+    if row["public"] is not None:
+        found["public"] = f"{name} is recorded as {'' if row['public'] else 'not '}publicly traded"
+    if row["dissolved"] is not None:
+        found["dissolved"] = f"{name} is recorded as {'' if row['dissolved'] else 'not '}dissolved"
+    if row["industries"]:
+        industries = listed([named(industry) for industry in row["industries"]], counts["industries"])
+        found["industries"] = f"{name} is listed under {industries}"
+    if row["locations"]:
+        more = f", among {counts['cities']:,} cities in all" if counts["cities"] > len(row["locations"]) else ""
+        found["locations"] = (
+            f"The recorded locations of {name} include {listed(list(map(named, row['locations'])))}{more}"
+        )
+    for field in _TITLES:
+        if people := _leaders(row, field):
+            found[field] = holders(people, wording.COUNTS[field], name, counts[field])
+    if row["motto"]:
+        found["motto"] = f"The motto of {name} is {wording.quoted(row['motto'], 200)}"
+    if links := [wording.amount(field, counts[field]) for field in LINK_COUNTS if counts[field]]:
+        found["counts"] = f"For {name}, the graph records {listed(links)}"
+    return {field: sentence(text) for field, text in found.items()}
+
+
+def unknown_facts(row: Row) -> dict[str, str]:
+    """What a reader may ask for and must then hear is unknown."""
+    known = facts(row)
+    wanted = {"revenue": "revenue", "employees": "staff figure", "ceos": "CEO", "locations": "location"}
+    return {
+        field: sentence(f"The graph records no {noun} for {name_of(row)}")
+        for field, noun in wanted.items()
+        if field not in known
+    }
+
+
+def overview(row: Row, handle: str) -> list[Claim]:
+    """The facts as they read together, without the name in every sentence."""
+    name, known = name_of(row), facts(row)
+    standing = ["publicly traded"] * (row["public"] is True) + ["dissolved"] * (row["dissolved"] is True)
+    figures = [wording.amount(field, row[field]) for field in ("revenue", "employees") if row[field] is not None]
+    recorded = ", ".join(f"{word} {listed(items)}" for word, items in (("as", standing), ("with", figures)) if items)
+    texts = [known.get("summary"), recorded and sentence(f"{name} is recorded {recorded}")]
+    texts += [known.get(field) for field in ("industries", "locations", "ceos", "board_members")]
+    if not figures:
+        texts.append(sentence(f"The graph records no revenue or staff figure for {name}"))
+    return [Claim(text=text, rows=[handle]) for text in texts if text]
+
+
+def side_by_side(citations: Sequence[Citation]) -> Table:
+    rows = [row for citation in citations for row in citation.rows]
+    handles = [handle for citation in citations for handle in citation.handles]
+
+    def several(items: list[str], total: int = 0) -> str:
+        return listed([named(item) for item in items[:_LISTED]], max(total, len(items))) or wording.UNKNOWN
+
+    lines = {"company_id": [wording.value("id", row["company_id"]) for row in rows]}
+    for field in ("revenue", "employees", "public"):
+        lines[wording.capital(field)] = [wording.value(field, row[field]) for row in rows]
+    lines["Recorded as CEO"] = [several(_leaders(row, "ceos"), row["counts"]["ceos"]) for row in rows]
+    lines["Industries"] = [several(row["industries"], row["counts"]["industries"]) for row in rows]
+    lines["Locations"] = [several(row["locations"]) for row in rows]
+    for field in (*LINK_COUNTS, "mentions"):
+        lines[f"Recorded {wording.label(field)}"] = [wording.value(field, row["counts"][field]) for row in rows]
+    lines = {label: cells for label, cells in lines.items() if set(cells) - {wording.UNKNOWN, "0"}}
+    names = list(map(name_of, rows))
+    claims = [
+        Claim(text=sentence(f"{label}: " + "; ".join(map(", ".join, zip(names, cells, strict=True)))), rows=handles)
+        for label, cells in lines.items()
+    ]
+    return Table(["", *names], [[label, *cells] for label, cells in lines.items()], claims)

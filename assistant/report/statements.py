@@ -1,0 +1,260 @@
+"""Rows stated by code, subject and value together. A model only chooses which."""
+
+from collections.abc import Callable
+
+from assistant.evidence import Citation, Row
+from assistant.report import profiles, wording
+from assistant.report.describe import Description
+from assistant.report.document import ArticleLine, Articles, Block, Paragraph, Table
+from assistant.report.wording import capital, name_of, named, sentence
+from assistant.state import Claim
+from assistant.text import counted, one_line
+
+_GROUP_KEYS = ("industry", "city", "country", "role", "site", "author", "month", "year")
+_SENTENCES_AT_MOST = 3
+_PASSAGE = 320
+
+
+def blocks(about: Description, citation: Citation) -> list[Block]:
+    """The cited rows with what a reader needs to weigh them: what they are, and how many there are in all."""
+    if not citation.positions:
+        return [_say(citation, _nothing(about))]
+    if about.is_aggregate:
+        return (
+            _grouped(about, citation) if "group_by" in about.args else [_say(citation, _whole(about, citation.rows[0]))]
+        )
+    return _BY_KIND[about.gives](about, citation)
+
+
+def line(about: Description, row: Row) -> str:
+    """What one row says, as one sentence."""
+    if about.is_aggregate:
+        return _group_line(about, row) if "group_by" in about.args else _whole(about, row)
+    if about.gives == "article":
+        return sentence(f"{wording.quoted(named(row['title']))} ({_details(row)})")
+    if about.gives == "industry":
+        return sentence(f"{named(row['industry'])}: {wording.amount('companies', row['companies'])}")
+    figures = [f"{wording.label(field)} {wording.value(field, row[field])}" for field in _figures(about, [row])]
+    said = name_of(row)
+    if about.gives == "link":
+        said = "; ".join(dict.fromkeys(map(wording.edge, row["edges"])))
+    elif about.gives == "role" and row["role"]:
+        said = profiles.holders([said], wording.ROLES[row["role"]], named(row["company_name"])).removesuffix(".")
+    whose = f"{name_of(row)}: " if said != name_of(row) else ""
+    return sentence(said + (f" ({whose}{', '.join(figures)})" if figures else ""))
+
+
+def _say(citation: Citation, text: str) -> Paragraph:
+    return Paragraph([Claim(text=sentence(text), rows=[citation.result.handle])])
+
+
+def _table(about: Description, citation: Citation, columns: dict[str, Callable[[Row], str]]) -> Table:
+    cells = [[show(row) for show in columns.values()] for row in citation.rows]
+    pairs = zip(citation.rows, citation.handles, strict=True)
+    return Table(list(columns), cells, [Claim(text=line(about, row), rows=[handle]) for row, handle in pairs])
+
+
+def _cell(field: str) -> Callable[[Row], str]:
+    return lambda row: wording.value(field, row.get(field))
+
+
+def _figures(about: Description, rows: list[Row]) -> list[str]:
+    """Those that a row has. Links show their far end's size only when the call was about it."""
+    sizes_wanted = about.gives != "link" or {"revenue", "employees"} & {*about.args, about.args.get("order_by")}
+    fields = [field for field in wording.FIGURES if sizes_wanted or field not in ("revenue", "employees")]
+    return [field for field in fields if any(row.get(field) is not None for row in rows)]
+
+
+def _figure_columns(about: Description, citation: Citation) -> dict[str, Callable[[Row], str]]:
+    return {capital(wording.label(field)): _cell(field) for field in _figures(about, citation.rows)}
+
+
+def _nothing(about: Description) -> str:
+    if about.result.unknown:
+        lacking = about.args.get("group_by") or wording.measure(about.args["order_by"])
+        return f"The graph records no {lacking} for any of the {about.things(about.result.unknown)}"
+    if "to" in about.args:
+        return f"The graph records {about.things(0).replace('shortest paths', 'path of up to six links')}"
+    if "group_size" in about.args:
+        return f"The graph records no {about.args['group_by']} with {about.group_size()} {about.things()}"
+    return f"The graph records {about.things(0)}" if not about.is_nearest else f"No {about.asked_for()} were found"
+
+
+def _caption(about: Description, citation: Citation) -> Paragraph:
+    result, shown = about.result, len(citation.positions)
+    if about.is_nearest:
+        are = "This is" if shown == 1 else "These are"
+        return _say(
+            citation, f"Of the {about.things(result.total)}, {are.lower()} the nearest to {about.echo('query')}"
+        )
+    text = sentence(f"The graph records {about.things(result.total)}")
+    these = "This is the" if shown == 1 else f"These are the {shown:,}"
+    if shown < len(result.rows):
+        text += f" The Analyst chose {shown:,} of them."
+    elif shown < result.total:
+        by_default = " newest" if about.gives == "article" else " first"
+        text += f" {these} first by {about.ranking()}." if about.ranking() else f" {these}{by_default}."
+    elif about.ranking() and shown > 1:
+        text += f" They are ranked by {about.ranking()}."
+    if result.unknown:
+        text += f" {_lack(result.unknown)} no recorded {wording.measure(about.args['order_by'])}."
+    return _say(citation, text)
+
+
+def _lack(count: int) -> str:
+    return f"{count:,} of them {'has' if count == 1 else 'have'}"
+
+
+def _whole(about: Description, row: Row) -> str:
+    if row["aggregate"] == "count":
+        return (
+            sentence(f"The graph records {about.things(row['count'])}")
+            if "limit" not in about.args
+            else _limited(about, row)
+        )
+    things = about.asked_for()
+    if row["value"] is None:
+        return sentence(f"The graph records no {wording.measure(row['field'])} for the {things}")
+    text = f"The {about.statistic()} of the {things} is {wording.value(row['field'], row['value'])}"
+    known = row["count"] - row["missing"]
+    return text + (
+        f", from the {known:,} of {row['count']:,} with a recorded figure."
+        if row["missing"]
+        else f", from all {known:,}."
+    )
+
+
+def _limited(about: Description, row: Row) -> str:
+    """A count under a limit is no total."""
+    exact = row["count"] < about.args["limit"] and "order_by" not in about.args
+    return sentence(f"The graph records {'' if exact else 'at least '}{about.things(row['count'])}")
+
+
+def _group_name(row: Row) -> str:
+    name = ", ".join(wording.value(key, row[key]) for key in _GROUP_KEYS if row.get(key))
+    return wording.ROLES[name][0] if "role" in row else name
+
+
+def _group_line(about: Description, row: Row) -> str:
+    if row["aggregate"] == "count":
+        return sentence(f"{_group_name(row)}: {about.things(row['count'])}")
+    figure = wording.value(row["field"], row["value"])
+    return (
+        f"{_group_name(row)}: {about.statistic()} {figure}, from {row['count'] - row['missing']:,} of {row['count']:,}."
+    )
+
+
+def _grouped(about: Description, citation: Citation) -> list[Block]:
+    result, key = about.result, about.args["group_by"]
+    groups = counted(result.total, key, key[:-1] + "ies" if key.endswith("y") else None)
+    sized = f" with {about.group_size()} each" if "group_size" in about.args else ""
+    text = f"By {key}, the {about.things()} fall into {groups}{sized}."
+    if len(citation.positions) < result.total:
+        text += f" {len(citation.positions):,} {'is' if len(citation.positions) == 1 else 'are'} shown."
+    if result.unknown:
+        text += f" {result.unknown:,} more {'has' if result.unknown == 1 else 'have'} no recorded {key}."
+    columns = {capital(key): _group_name, "Number": _cell("count")}
+    if field := citation.rows[0]["field"]:
+        columns |= {
+            capital(about.statistic()): lambda row: wording.value(field, row["value"]),
+            "Without a figure": _cell("missing"),
+        }
+    return [_say(citation, text), _table(about, citation, columns)]
+
+
+def _companies(about: Description, citation: Citation) -> list[Block]:
+    columns = {"Company": name_of, "company_id": _cell("company_id")} | _figure_columns(about, citation)
+    if any(row["summary"] for row in citation.rows) and (
+        len(columns) < 4 or len(citation.rows) < 4 or "summary" in about.args
+    ):
+        columns["Summary"] = lambda row: one_line(row["summary"] or wording.UNKNOWN, 200)
+    return [_caption(about, citation), _table(about, citation, columns)]
+
+
+def _industries(about: Description, citation: Citation) -> list[Block]:
+    return [
+        _caption(about, citation),
+        _table(about, citation, {"Industry": _cell("industry"), "Companies": _cell("companies")}),
+    ]
+
+
+def _profiles(about: Description, citation: Citation) -> list[Block]:
+    pairs = zip(citation.rows, citation.handles, strict=True)
+    stated: list[Block] = [Paragraph(profiles.overview(row, handle)) for row, handle in pairs]
+    return [_caption(about, citation), *stated] if about.result.total > len(stated) else stated
+
+
+def _links(about: Description, citation: Citation) -> list[Block]:
+    if "to" in about.args:
+        pairs = zip(citation.rows, citation.handles, strict=True)
+        lead = f"The {about.things(1).removeprefix('1 ')} has "
+        return [
+            Paragraph([Claim(text=f"{lead}{counted(row['distance'], 'link')}: {line(about, row)}", rows=[handle])])
+            for row, handle in pairs
+        ]
+    columns: dict[str, Callable[[Row], str]] = {
+        "Name": name_of,
+        "company_id": lambda row: row["company_id"] or "",
+        "Relationship": lambda row: ", ".join(row["relationships"]),
+        "Meaning": lambda row: "; ".join(dict.fromkeys(map(wording.edge, row["edges"]))),
+    }
+    if any(row["distance"] > 1 for row in citation.rows):
+        columns["Distance"] = _cell("distance")
+    return [_caption(about, citation), _table(about, citation, columns | _figure_columns(about, citation))]
+
+
+def _roles(about: Description, citation: Citation) -> list[Block]:
+    rows = about.result.rows
+    # Showing one holder of a role would hide the others.
+    posts = list(dict.fromkeys((row["role"], row["company_id"], row["company_name"]) for row in citation.rows))
+    held = {
+        post: tuple(i for i, row in enumerate(rows) if (row["role"], row["company_id"], row["company_name"]) == post)
+        for post in posts
+    }
+    citation = Citation(about.result, tuple(sorted(i for positions in held.values() for i in positions)))
+    figures = _figure_columns(about, citation)
+    if (
+        len(posts) <= _SENTENCES_AT_MOST
+        and all(role for role, *_ in posts)
+        and not figures
+        and not about.result.truncated
+    ):
+        claims = []
+        for (role, _, company), positions in held.items():
+            holders = Citation(about.result, positions)
+            text = profiles.holders(list(map(name_of, holders.rows)), wording.ROLES[role], named(company))
+            claims.append(Claim(text=text, rows=holders.handles))
+        return [Paragraph(claims)]
+    columns: dict[str, Callable[[Row], str]] = {
+        "Person": name_of,
+        "Recorded as": lambda row: wording.ROLES[row["role"]][0] if row["role"] else "",
+        "Company": lambda row: named(row["company_name"]) if row["role"] else "",
+    }
+    return [_caption(about, citation), _table(about, citation, columns | figures)]
+
+
+def _details(row: Row) -> str:
+    known = [wording.value(field, row[field]) for field in ("date", "site", "author") if row.get(field)]
+    known += [f"sentiment {wording.number(row['sentiment'])}"] if row.get("sentiment") is not None else []
+    known += [f"{wording.amount('companies', row['companies'])} mentioned"] if "companies" in row else []
+    return ", ".join(known) or "undated"
+
+
+def _articles(about: Description, citation: Citation) -> list[Block]:
+    lines = []
+    for row, handle in zip(citation.rows, citation.handles, strict=True):
+        text = row.get("text") or row.get("content")
+        passage = wording.quoted(text, _PASSAGE if "text" in row else 4 * _PASSAGE) if text else ""
+        claim = Claim(text=line(about, row), rows=[handle])
+        lines.append(ArticleLine(named(row["title"]), row["url"], row["article_id"], _details(row), passage, claim))
+    return [_caption(about, citation), Articles(lines)]
+
+
+_BY_KIND: dict[str, Callable[[Description, Citation], list[Block]]] = {
+    "company": _companies,
+    "industry": _industries,
+    "profile": _profiles,
+    "link": _links,
+    "role": _roles,
+    "article": _articles,
+}

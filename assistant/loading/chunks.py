@@ -7,6 +7,7 @@ from typing import Any
 
 CHUNK_CHARACTERS = 1000
 _LONGEST_WORD = 200
+_WINDOW = 50_000  # On text without sentences, the splitter's time grows with the square of the length.
 _LAST_SPACE = re.compile(r"(?:\s|\A)\S*\Z")
 
 
@@ -25,7 +26,12 @@ def split(text: str) -> list[str]:
     """Cut between paragraphs or sentences where possible, and always at white space where there is any nearby."""
     from semantic_text_splitter import TextSplitter
 
-    starts = [start for start, _ in TextSplitter(CHUNK_CHARACTERS).chunk_indices(text)]
+    splitter = TextSplitter(CHUNK_CHARACTERS)
+    starts = [
+        offset + start
+        for offset in range(0, len(text), _WINDOW)
+        for start, _ in splitter.chunk_indices(text[offset : offset + _WINDOW])
+    ]
     cuts = sorted({0, *(_at_space(text, start) for start in starts[1:]), len(text)})
     return [piece for start, end in pairwise(cuts) if (piece := text[start:end].strip())]
 

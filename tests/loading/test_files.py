@@ -146,5 +146,10 @@ def test_chunks_joined_by_white_space_give_the_text(parts):
     assert all(0 < len(piece) <= CHUNK_CHARACTERS * 1.2 for piece in pieces)
 
 
+def test_a_very_long_text_is_cut_only_at_white_space():
+    text = "well-known " * 20_000
+    assert " ".join(split(text)) == text.strip()
+
+
 def test_text_without_spaces_is_still_cut():
     assert split("字" * 2500) == ["字" * 1000, "字" * 1000, "字" * 500]

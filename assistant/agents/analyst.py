@@ -1,5 +1,6 @@
 """The Analyst has no tools. It reads the rows, chooses which to show, and writes sentences that cite them."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel
@@ -24,6 +25,11 @@ class Written(BaseModel):
     text: Annotated[str, bounds(minLength=20, maxLength=260)]
 
 
+class Outlook(Written):
+    # Left alone, a small model copies a fact and draws nothing from it.
+    text: Annotated[str, bounds(pattern="^([^.\"]|\\.[0-9]){20,200} (could|may) [a-zA-Z ,'-]{10,110}\\.$")]
+
+
 _Missing = Annotated[list[Topic], varies("missing")]
 
 
@@ -35,7 +41,7 @@ class Answer(BaseModel):
 
 class Report(BaseModel):
     summary: Annotated[list[Written], varies("summary")]
-    outlook: Annotated[list[Written], varies("outlook")]
+    outlook: Annotated[list[Outlook], varies("outlook")]
     omit: Annotated[list[str], bounds(maxItems=0)]
     missing: _Missing
 
@@ -51,7 +57,7 @@ async def write(model: ChatModel, meter: Meter, state: RunState, evidence: Evide
     results = [result for result in evidence.values() if not result.error and not gaps.is_unmatched(result)]
     messages, left_out = _messages(model, state, evidence, results, earlier)
     limits = _limits(results, lookup, earlier)
-    parts: dict[Part, list[Written]]
+    parts: dict[Part, Sequence[Written]]
     if lookup:
         answer = await ask(model, messages, Answer, meter, limits)
         parts, draft = {"summary": answer.sentences}, Draft(show=answer.show, missing=answer.missing)
@@ -144,12 +150,20 @@ _ANSWERED = [
 _REPORTED = [
     (
         "r1: articles mentioning Ostrel\n"
-        "r1.1 “Ostrel opens plant” (2021-03-02). Ostrel opened a battery plant in Porto to double its output.\n"
+        "r1.1 “Ostrel opens plant” (2021-03-02). Ostrel opened a battery plant in Porto.\n"
         "r1.2 “Regulator fines Ostrel” (2020-11-05). A regulator fined Ostrel $4 million over late safety reports.\n"
+        "r1.3 “Velmora cuts prices” (2020-09-14). Velmora cut its battery prices to take customers from Ostrel.\n"
+        "r1.4 “Ostrel wins order” (2020-08-20). Ostrel won a ferry operator's order for 300 batteries.\n"
         "Question: Report on Ostrel",
         {
-            "summary": [{"cites": ["r1.1"], "text": "Ostrel opened a battery plant in Porto to double its output."}],
-            "outlook": [{"cites": ["r1.2"], "text": "The fine over late safety reports could bring closer scrutiny."}],
+            "summary": [
+                {"cites": ["r1.1"], "text": "Ostrel opened a battery plant in Porto."},
+                {"cites": ["r1.2"], "text": "A regulator fined Ostrel $4 million over late safety reports."},
+            ],
+            "outlook": [
+                {"cites": ["r1.3"], "text": "Velmora's price cuts could put pressure on Ostrel's sales."},
+                {"cites": ["r1.4"], "text": "The ferry operator's order may open a new market for Ostrel."},
+            ],
             "omit": [],
             "missing": [],
         },

@@ -37,12 +37,13 @@ class BuiltinModel:
         self._runner: Runner | None = None
         self.label = f"the built-in {settings.builtin_model.rpartition('/')[2]}, on this machine"
         # The model could take 8,192, but two cores read only about 100 tokens a second.
-        self.context_tokens = settings.context_tokens or 3072
+        self.context_tokens = settings.context_tokens or 4096
 
     async def complete(self, messages: Sequence[Message], name: str, schema: dict[str, Any]) -> Completion:
         return await _in_daemon_thread(lambda: self._complete(messages, schema))
 
     def _complete(self, messages: Sequence[Message], schema: dict[str, Any]) -> Completion:
+        os.environ.setdefault("RUST_LOG", "off")  # Read on import. It would log where the report goes.
         from mistralrs import ChatCompletionRequest
 
         request = ChatCompletionRequest(
@@ -72,7 +73,6 @@ class BuiltinModel:
 
         folder = ensure_files(self._settings.builtin_model, _FILES, self._announce)
         self._notify("Loading the built-in model")
-        os.environ.setdefault("RUST_LOG", "off")  # It would log to standard output, where the report goes.
         return Runner(
             which=cast(Any, Which.Plain(model_id=str(folder))),
             in_situ_quant="Q8_0",

@@ -70,7 +70,7 @@ class _Composer:
         else:
             self._report(document, usable)
         document.notes = self._notes(usable, document.claims)
-        document.articles = self._articles_cited(document.claims)
+        document.articles = self._articles_cited(document.prose)
         document.calls = [
             Source(handle, call_line(result, self.evidence, self.state.question), result.tool)
             for handle, result in self.evidence.items()
@@ -129,7 +129,9 @@ class _Composer:
             Section(title, self._blocks([part for kind in kinds for part in shown if part.kind == kind]))
             for title, kinds in _SECTIONS[self.state.kind]
         ]
-        opening = [Paragraph(claims) for claims in (highlights.summary(shown), self._written("summary")) if claims]
+        said_below = [claim for section in body for block in section.blocks for claim in block.claims]
+        stated = [claim for claim in highlights.summary(shown) if claim not in said_below]
+        opening = [Paragraph(claims) for claims in (stated, self._written("summary")) if claims]
         closing = [Paragraph(claims) for claims in (highlights.risks(shown), self._written("outlook")) if claims]
         limits = "The graph holds no valuations, cash flows or market shares, and its figures and roles are undated."
         closing.append(Paragraph([Claim(text=limits, rows=[])]))
@@ -202,9 +204,9 @@ class _Composer:
         return text + (wording.sentence(f" Not included: {shown(reading.others)}") if reading.others else "")
 
     def _articles_cited(self, claims: list[Claim]) -> list[Source]:
-        """An article that the Analyst draws on is a source of its own."""
+        """An article that a sentence draws on is a source of its own."""
         sources = []
-        for handle in dict.fromkeys(handle for claim in claims if claim.checked != "stated" for handle in claim.rows):
+        for handle in dict.fromkeys(handle for claim in claims for handle in claim.rows):
             found = resolve(self.evidence, handle)
             row = found[0].rows[0] if found and "." in handle else {}
             if row.get("article_id"):

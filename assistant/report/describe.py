@@ -20,7 +20,7 @@ _NAMES_SHOWN = 3
 _NOUNS = {
     "company": COUNTS["companies"],
     "industry": COUNTS["industries"],
-    "profile": ("profile", "profiles"),
+    "profile": ("profile", "profile"),
     "article": ("article", "articles"),
 }
 _FUNCTIONS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
@@ -35,7 +35,7 @@ def from_question(text: str, question: str) -> str | None:
     start, _, size = match.find_longest_match()
     if not size or 2 * size < len(asked):
         return None
-    stretch = " ".join(pieces[owner[start] : owner[start + size - 1] + 1]).strip("\"'“”‘’?.,:;")
+    stretch = " ".join(pieces[owner[start] : owner[start + size - 1] + 1]).strip("\"'“”‘’?.,:;()")
     return stretch.removesuffix("'s").removesuffix("’s") + ("" if size == len(asked) else " …")
 
 
@@ -64,9 +64,9 @@ class Description:
     def is_nearest(self) -> bool:
         return "query" in self.args and not self.is_aggregate and "order_by" not in self.args
 
-    def things(self, count: int | None = None) -> str:
+    def things(self, count: int | None = None, *, of_people: bool = False) -> str:
         """The whole set, with its size if that is given."""
-        singular, plural = self._noun()
+        singular, plural = self._noun(of_people)
         noun = plural if count is None else counted(count, singular, plural) if count else f"no {plural}"
         return " ".join(filter(None, [noun, *self._qualifiers()]))
 
@@ -77,7 +77,7 @@ class Description:
             return f"{self.things()} nearest to {self.echo('query')}"
         if not limit or "group_by" in self.args:
             return self.things()
-        return f"{'top' if 'order_by' in self.args else 'first'} {self.things(limit)}{self.ranking(' by ')}"
+        return f"{'top' if 'order_by' in self.args else 'first'} {self.things(limit, of_people=True)}{self.ranking(' by ')}"
 
     def call(self) -> str:
         text = self.asked_for() + ("" if "limit" in self.args or self.is_aggregate else self.ranking(" by "))
@@ -115,20 +115,19 @@ class Description:
     def _readings(self, *arguments: str) -> list[Reading]:
         return [reading for reading in self.result.understood if reading.argument in arguments]
 
-    def _noun(self) -> tuple[str, str]:
+    def _noun(self, of_people: bool) -> tuple[str, str]:
         if self.gives == "role":
-            if role := self.args.get("role"):
-                singular, plural = ROLES[role]
-                return (
-                    (singular, plural)
-                    if self.is_aggregate or self._company()
-                    else (f"{singular} role", f"{singular} roles")
-                )
-            return ("person", "people") if self.is_aggregate or "limit" in self.args else ("role", "roles")
+            # A total counts roles, while a limit or an aggregate counts people.
+            role = ROLES.get(self.args.get("role", ""))
+            if of_people or self.is_aggregate:
+                return role or ("person", "people")
+            if role and self._company():
+                return role
+            return (f"{role[0]} role", f"{role[0]} roles") if role else ("role", "roles")
         if self.gives != "link":
             return _NOUNS[self.gives]
         if "to" in self.args:
-            return ("shortest path", "shortest paths")
+            return ("shortest path", "shortest path")
         return COUNTS[self.figure(self.args["relation"])] if "relation" in self.args else COUNTS["companies"]
 
     def _company(self) -> str:
@@ -183,7 +182,7 @@ class Description:
 
     def _company_filters(self) -> list[str]:
         args = self.args
-        found = [f"in {self.name(name)}" for name in ("industry",) if name in args]
+        found = [f"listed under {self.name('industry')}"] if "industry" in args else []
         found += [f"with a location in {self.name(name)}" for name in ("city", "country") if name in args]
         found += [
             f"recorded as {'' if args[name] else 'not '}{name}" for name in ("public", "dissolved") if name in args

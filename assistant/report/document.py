@@ -67,5 +67,10 @@ class Document:
     calls: list[Source] = field(default_factory=list)
 
     @property
+    def prose(self) -> list[Claim]:
+        paragraphs = [block for section in self.sections for block in section.blocks if isinstance(block, Paragraph)]
+        return [claim for paragraph in paragraphs for claim in paragraph.claims]
+
+    @property
     def claims(self) -> list[Claim]:
         return [claim for section in self.sections for block in section.blocks for claim in block.claims]

@@ -75,7 +75,9 @@ def _standing(shown: Sequence[Shown], companies: list[tuple[Row, str]]) -> Itera
                 yield Claim(text=sentence(text), rows=[at])
                 placed = True
     if not placed:
-        yield from (claim for row, at in companies for claim in profiles.overview(row, at)[:1])
+        for row, at in companies:
+            if figures := profiles.size(row):
+                yield Claim(text=f"{name_of(row)} has {listed(figures)} on record.", rows=[at])
 
 
 def _articles(shown: Sequence[Shown]) -> list[tuple[Row, str]]:

@@ -30,7 +30,7 @@ def _linked(text: str, url: str | None) -> str:
 
 
 def render(document: Document) -> str:
-    sources = [*document.articles, *document.calls]
+    sources = [*document.calls, *document.articles]
     numbers = {source.handle: number for number, source in enumerate(sources, 1)}
     parts = [f"# {escape(document.title)}"] if document.title else []
     if document.notice:

@@ -16,10 +16,11 @@ _TITLES = {"ceos": "CEO", "board_members": "Board Member"}
 def holders(people: Sequence[str], role: tuple[str, str], company: str, total: int = 0) -> str:
     """Roles are undated, so everyone recorded in one is named, and nobody is called current."""
     singular, plural = role
+    where = f"{'in' if singular == 'investor' else 'of'} {company}"
     if max(len(people), total) > 1:
-        return sentence(f"{listed(people, total)} are recorded as {plural} of {company}")
+        return sentence(f"{listed(people, total)} are recorded as {plural} {where}")
     article = "" if singular == "CEO" else "an " if singular[0] in "aeiou" else "a "
-    return sentence(f"{people[0]} is recorded as {article}{singular} of {company}")
+    return sentence(f"{people[0]} is recorded as {article}{singular} {where}")
 
 
 def _leaders(row: Row, field: str) -> list[str]:
@@ -68,11 +69,15 @@ def unknown_facts(row: Row) -> dict[str, str]:
     }
 
 
+def size(row: Row) -> list[str]:
+    return [wording.amount(field, row[field]) for field in ("revenue", "employees") if row[field] is not None]
+
+
 def overview(row: Row, handle: str) -> list[Claim]:
     """The facts as they read together, without the name in every sentence."""
     name, known = name_of(row), facts(row)
     standing = ["publicly traded"] * (row["public"] is True) + ["dissolved"] * (row["dissolved"] is True)
-    figures = [wording.amount(field, row[field]) for field in ("revenue", "employees") if row[field] is not None]
+    figures = size(row)
     recorded = ", ".join(f"{word} {listed(items)}" for word, items in (("as", standing), ("with", figures)) if items)
     texts = [known.get("summary"), recorded and sentence(f"{name} is recorded {recorded}")]
     texts += [known.get(field) for field in ("industries", "locations", "ceos", "board_members")]

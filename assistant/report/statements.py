@@ -74,7 +74,7 @@ def _nothing(about: Description) -> str:
         lacking = about.args.get("group_by") or wording.measure(about.args["order_by"])
         return f"The graph records no {lacking} for any of the {about.things(about.result.unknown)}"
     if "to" in about.args:
-        return f"The graph records {about.things(0).replace('shortest paths', 'path of up to six links')}"
+        return f"The graph records {about.things(0).replace('shortest path', 'path of up to six links')}"
     if "group_size" in about.args:
         return f"The graph records no {about.args['group_by']} with {about.group_size()} {about.things()}"
     return f"The graph records {about.things(0)}" if not about.is_nearest else f"No {about.asked_for()} were found"
@@ -83,22 +83,28 @@ def _nothing(about: Description) -> str:
 def _caption(about: Description, citation: Citation) -> Paragraph:
     result, shown = about.result, len(citation.positions)
     if about.is_nearest:
-        are = "This is" if shown == 1 else "These are"
-        return _say(
-            citation, f"Of the {about.things(result.total)}, {are.lower()} the nearest to {about.echo('query')}"
-        )
+        nearest = f"{'this is' if shown == 1 else 'these are'} the nearest to {about.echo('query')}"
+        return _say(citation, f"Of the {about.things(result.total)}, {nearest}")
     text = sentence(f"The graph records {about.things(result.total)}")
-    these = "This is the" if shown == 1 else f"These are the {shown:,}"
     if shown < len(result.rows):
         text += f" The Analyst chose {shown:,} of them."
     elif shown < result.total:
-        by_default = " newest" if about.gives == "article" else " first"
-        text += f" {these} first by {about.ranking()}." if about.ranking() else f" {these}{by_default}."
+        first = "This is the first" if shown == 1 else f"These are the first {shown:,}"
+        text += f" {first}{about.ranking(' by ') or _default_order(about)}."
     elif about.ranking() and shown > 1:
         text += f" They are ranked by {about.ranking()}."
     if result.unknown:
         text += f" {_lack(result.unknown)} no recorded {wording.measure(about.args['order_by'])}."
     return _say(citation, text)
+
+
+def _default_order(about: Description) -> str:
+    if about.gives == "article":
+        return ", newest first"
+    if about.result.tool == "companies_in_article":
+        return " by mentions"
+    sized = about.gives in ("company", "link") and "search" not in about.args and "hops" not in about.args
+    return " by recorded revenue, then by links" if sized else ""
 
 
 def _lack(count: int) -> str:
@@ -192,6 +198,10 @@ def _links(about: Description, citation: Citation) -> list[Block]:
             Paragraph([Claim(text=f"{lead}{counted(row['distance'], 'link')}: {line(about, row)}", rows=[handle])])
             for row, handle in pairs
         ]
+    if not about.ranking():  # Links of one kind read best together.
+        rows = about.result.rows
+        together = sorted(citation.positions, key=lambda i: (rows[i]["distance"], rows[i]["relationships"]))
+        citation = Citation(about.result, tuple(together))
     columns: dict[str, Callable[[Row], str]] = {
         "Name": name_of,
         "company_id": lambda row: row["company_id"] or "",

@@ -32,7 +32,7 @@ COUNTS = {
     "parents": ("parent", "parents"),
     "employees": ("employee", "employees"),
 }
-FIGURES = ("revenue", *COUNTS, "sentiment", "public", "dissolved")
+FIGURES = tuple(dict.fromkeys(("revenue", "employees", *COUNTS, "sentiment", "public", "dissolved")))
 ROLES = {"CEO": COUNTS["ceos"], "BOARD_MEMBER": COUNTS["board_members"], "INVESTOR": COUNTS["investors"]}
 _EDGES = {
     "HAS_SUBSIDIARY": "{target} is a subsidiary of {source}",

@@ -33,7 +33,11 @@ def company_slots(row, suffix=""):
             "rev_about": "$" + money(float(f"{revenue:.2g}"))[1:].replace(".0", ""),
         }
     if staff := row["employees"]:
-        slots |= {"staff": f"{staff:,}", "staff_about": f"{float(f'{staff:.2g}'):,.0f}", "staff_less": f"{staff * 9 // 10:,}"}
+        slots |= {
+            "staff": f"{staff:,}",
+            "staff_about": f"{float(f'{staff:.2g}'):,.0f}",
+            "staff_less": f"{staff * 9 // 10:,}",
+        }
     return {name + suffix: value for name, value in slots.items()}
 
 
@@ -116,7 +120,9 @@ class Stage:
             self.add("ranking", ranked, industry=industry, **slots)
             capped = await self.call("companies_in_industry", industry=industry)
             names = {"co": capped.rows[0]["name"], "co2": capped.rows[1]["name"]}
-            self.add("capped", capped, industry=industry, total=f"{capped.total:,}", shown=str(len(capped.rows)), **names)
+            self.add(
+                "capped", capped, industry=industry, total=f"{capped.total:,}", shown=str(len(capped.rows)), **names
+            )
             for function in ("avg", "sum"):
                 result = await self.call("companies_in_industry", industry=industry, aggregate=f"{function} revenue")
                 self.add(function, result, industry=industry, rev=money(result.rows[0]["value"]))
@@ -133,7 +139,7 @@ class Stage:
         for company in await self.companies(PARAPHRASED, has=["mentions >= 6"]):
             result = await self.call("search_news", company_id=company["company_id"])
             one, other = result.rows[:2]
-            if '"' not in one["title"] + other["title"] and one["date"][:7] != other["date"][:7]:
+            if '"' not in one["title"] + other["title"] and one["date"][:4] != other["date"][:4]:
                 slots = article_slots(one) | article_slots(other, "2")
                 self.add("news", [Citation(result, (0, 1))], co=company["name"], total=str(result.total), **slots)
             for position, row in enumerate(result.rows):

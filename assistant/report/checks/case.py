@@ -44,6 +44,14 @@ class Case:
         self.findings.append(Finding(start=self.items[place].start, end=end, reason=reason))
         self.settled.add(place)
 
+    def doubt(self, place: int, reason: str) -> None:
+        self.doubts[place] = reason
+        self.settled.discard(place)
+        self.confirmed.discard(place)
+
+    def unsettled(self) -> list[int]:
+        return [place for place, item in enumerate(self.items) if place not in self.settled and item.kind != "mark"]
+
     def confirm(self, *places: int | None) -> None:
         known = [place for place in places if place is not None]
         self.settled.update(known)
@@ -83,7 +91,7 @@ class Case:
             for members in (before.members, named):
                 if len(members) == len(run) and (self.items[place].kind != "name" or self.open_words({"respectively"})):
                     return [[members[run.index(place)]]]
-        first = next(group for group in sentence.groups + [before] if suits(group))
+        first = next(group for group in [*sentence.groups, before] if suits(group))
         if after and peers and peers[0] < first.first and not bracketed and place > before.last + 1:
             return [after.members]
         readings = [before.members]

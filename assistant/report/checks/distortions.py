@@ -1,124 +1,184 @@
 """Ways to say something false with a source's own words: a moved value, a flipped sense, swapped actors."""
 
 from collections.abc import Callable
+from itertools import takewhile
+from typing import NamedTuple
 
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.grammar import Group, Sentence
 from assistant.report.checks.items import Item
 from assistant.report.checks.parties import parties
-from assistant.report.checks.passages import Line
-from assistant.report.checks.terms import INVERSE
+from assistant.report.checks.passages import Line, Sources
+from assistant.report.checks.terms import INVERSE, UNKNOWN
 from assistant.report.checks.words import FRAMING, NEGATIONS, OPPOSITES, REPORTING, root, wordset
 
+_DENYING = NEGATIONS | UNKNOWN | wordset("denied denies deny refused refuses unable rejected")
+_DENYING_WITH_TO = wordset("declined declines failed fails yet")
 _REACH = 5
-DENYING = NEGATIONS | wordset("denied denies deny refused refuses failed fails unable declined stop rejected ruled")
+_OTHER_SIDE = 0.6
+# Words copied in order show where a sentence came from better than shared roots do.
+_COPIED = 0.25
+_LONGEST_RUN = 10
+# How much better than the sentence's own item another must fit. One shared neighbour is worth 1.
 _MARGIN = 0.75
+_MARGIN_IN_SAME_LINE = 2.0
+_Context = dict[tuple[str, bool], float]
 
 
-def _context(sentence: Sentence, place: int) -> dict[tuple[str, bool], float]:
+class Spot(NamedTuple):
+    """A place in a source, and how like its surroundings are to those of a place in the sentence."""
+
+    likeness: float
+    line: Line
+    place: int
+
+    @property
+    def item(self) -> Item:
+        return self.line.items[self.place]
+
+
+def _context(items: list[Item], place: int) -> _Context:
     """The roots on each side of a place, worth less the farther off they are."""
-    weights: dict[tuple[str, bool], float] = {}
-    for step in (-1, 1):
-        distance, other = 0, place + step
-        while 0 <= other < len(sentence.items) and distance < _REACH:
-            item = sentence.items[other]
-            if item.roots:
-                distance += 1
-                for word in item.roots:
-                    weights.setdefault((word, step > 0), 1 / distance**0.5 / len(item.roots))
-            other += step
+    weights: _Context = {}
+    for after, side in ((False, items[:place][::-1]), (True, items[place + 1 :])):
+        for distance, item in enumerate([item for item in side if item.roots][:_REACH], 1):
+            for word in item.roots:
+                weights.setdefault((word, after), 1 / distance**0.5 / len(item.roots))
     return weights
 
 
-def _likeness(one: dict[tuple[str, bool], float], other: dict[tuple[str, bool], float]) -> float:
-    return sum(
-        min(weight, max(other.get((word, side), 0), other.get((word, not side), 0) * 0.6))
-        for (word, side), weight in one.items()
-    )
+def _shared_run(one: list[Item], other: list[Item]) -> int:
+    pairs = zip(one[:_LONGEST_RUN], other, strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0].words == pair[1].words, pairs))
 
 
-def displaced(
-    case: Case, place: int, lines: list[Line], same: Callable[[Item], bool], rival: Callable[[Item], bool]
-) -> Item | None:
-    """The source's item that fits the words around this place clearly better than the one that stands there."""
-    context = _context(case.sentence, place)
-    own, best, winner = 0.0, 0.0, None
-    for line in lines:
-        for other, item in enumerate(line.sentence.items):
-            if same(item):
-                own = max(own, _likeness(context, _context(line.sentence, other)))
-            elif rival(item) and (score := _likeness(context, _context(line.sentence, other))) > best:
-                best, winner = score, item
-    margin = _MARGIN * (2 if case.items[place].kind == "name" else 1)
-    return winner if best > own + margin or (own == 0 and best >= margin) else None
+def best_spot(
+    case: Case, place: int, lines: list[Line], wanted: Callable[[Item], bool], other_side: float = _OTHER_SIDE
+) -> Spot | None:
+    spots = [(line, n) for line in lines for n, item in enumerate(line.items) if wanted(item)]
+    own = _context(case.items, place) if spots else {}
+
+    def likeness(items: list[Item], at: int) -> float:
+        other = _context(items, at)
+        shared = sum(
+            min(weight, max(other.get((word, side), 0), other.get((word, not side), 0) * other_side))
+            for (word, side), weight in own.items()
+        )
+        before = _shared_run(case.items[:place][::-1], items[:at][::-1])
+        after = _shared_run(case.items[place + 1 :], items[at + 1 :])
+        return shared + _COPIED * (max(before - 1, 0) + max(after - 1, 0))
+
+    scored = (Spot(likeness(line.items, n), line, n) for line, n in spots)
+    return max(scored, key=lambda spot: spot.likeness, default=None)
+
+
+def fits_better(rival: Spot, own: Spot | None, margin: float = _MARGIN) -> bool:
+    return rival.likeness >= (own.likeness if own else 0) + margin
+
+
+def _denies(sentence: Sentence, place: int) -> bool:
+    word = sentence.word(place)
+    return word in _DENYING or (word in _DENYING_WITH_TO and sentence.word(place + 1) == "to")
 
 
 def _is_denied(sentence: Sentence, place: int) -> bool:
-    earlier = range(max(place - 3, 0), place)
-    return sentence.negation(place) is not None or any(sentence.word(n) in DENYING for n in earlier)
+    return sentence.negation(place) is not None or any(_denies(sentence, n) for n in range(place - 3, place + 1))
 
 
-def check_polarity(case: Case, lines: list[Line]) -> None:
-    """Each word that the closest source sentence shares must be negated there just as it is here."""
+def _spot_of_roots(case: Case, place: int, lines: list[Line], roots: set[str]) -> Spot | None:
+    return best_spot(case, place, lines, lambda item: not roots.isdisjoint(item.roots))
+
+
+def _spot_of_word(case: Case, place: int, lines: list[Line]) -> Spot | None:
+    return _spot_of_roots(case, place, lines, set(case.items[place].roots))
+
+
+def supports_negation(case: Case, place: int, lines: list[Line]) -> bool:
+    """Whether a source denies what the negation here denies."""
     sentence = case.sentence
-    roots = {word for item in case.items for word in item.roots}
-    best = [line for line in lines if len(line.roots & roots) >= max(len(lines[0].roots & roots) - 1, 2)]
+    governed = [n for n in sentence.clause(place) if n > place and case.items[n].roots][:3]
+    if any(n in case.confirmed for n in governed[:2]) and not sentence.is_hedged(place):
+        return False
+    for other in governed:
+        spot = _spot_of_word(case, other, lines)
+        if spot and (spot.likeness >= 1 or not sentence.is_hedged(place)):
+            return _is_denied(spot.line.sentence, spot.place)
+    reworded = any(case.is_foreign(n) for n in governed)
+    return sentence.is_hedged(place) or (reworded and any(i.word in _DENYING for ln in lines[:2] for i in ln.items))
+
+
+def check_sense(case: Case, lines: list[Line]) -> None:
+    """A word must not have lost its negation, or turned into its opposite."""
+    sentence = case.sentence
     for place, item in enumerate(case.items):
-        if item.kind not in ("word", "term") or not item.roots or item.word in DENYING or place in case.confirmed:
+        if item.kind == "mark" or not item.roots or item.word in _DENYING or place in case.confirmed:
             continue
-        word = item.roots[0]
-        found = [
-            (line.sentence, n) for line in best for n, other in enumerate(line.sentence.items) if word in other.roots
-        ]
-        if found and sentence.negation(place, 3) is not None and not any(_is_denied(*at) for at in found):
-            if not sentence.is_hedged(place):
-                case.reject(place, f"The cited text does not negate {said(item)}.")
-                return
-        elif found and all(source.negation(n, 3) is not None for source, n in found):
-            if not any(sentence.word(n) in DENYING for n in sentence.clause(place)):
-                case.reject(place, f"The cited text negates {said(item)}.")
-                return
-        elif word in OPPOSITES and not sentence.is_hedged(place) and not _is_denied(sentence, place):
-            _check_opposite(case, place, word, best)
+        own = _spot_of_word(case, place, lines)
+        if own and own.likeness >= 1 and not any(_denies(sentence, n) for n in sentence.clause(place)):
+            negation = own.line.sentence.negation(own.place, 4)
+            if negation is not None and not any(other.roots for other in own.line.items[negation + 1 : own.place]):
+                return case.reject(place, f"The cited text negates {said(item)}.")
+        opposites = OPPOSITES.get(item.roots[0] if item.kind in ("word", "term") else "")
+        if opposites and not _is_denied(sentence, place):
+            rival = _spot_of_roots(case, place, lines, opposites)
+            margin = _MARGIN_IN_SAME_LINE if sentence.is_hedged(place) else _MARGIN / 2
+            if rival and fits_better(rival, own, margin) and not _is_denied(rival.line.sentence, rival.place):
+                return case.reject(place, f"The cited text says {said(rival.item)} here, not {said(item)}.")
+    return None
 
 
-def _check_opposite(case: Case, place: int, word: str, lines: list[Line]) -> None:
-    def is_opposite(item: Item) -> bool:
-        return item.kind in ("word", "term") and not OPPOSITES[word].isdisjoint(item.roots)
+def check_name(case: Case, place: int, sources: Sources) -> None:
+    """A name must not stand where the source has another."""
 
-    if other := displaced(case, place, lines, lambda item: word in item.roots, is_opposite):
-        case.reject(place, f"The cited text says {said(other)} here, not {said(case.items[place])}.")
+    def is_rival(other: Item) -> bool:
+        return other.kind == "name" and sources.claimed.isdisjoint(other.roots)
 
-
-def is_same_name(one: Item, other: Item) -> bool:
-    return other.kind == "name" and not set(one.roots).isdisjoint(other.roots)
+    item = case.items[place]
+    own = _spot_of_word(case, place, sources.lines)
+    rival = best_spot(case, place, sources.lines, is_rival, other_side=0)
+    if rival is None or rival.likeness < 1:
+        return
+    # In "Acme CEO Jo Doe said", it is fair to write that Acme said.
+    beside = {word for other in rival.line.items[max(rival.place - 3, 0) : rival.place + 3] for word in other.roots}
+    same_line = not rival.line.roots.isdisjoint(item.roots)
+    if fits_better(rival, own, _MARGIN_IN_SAME_LINE if beside & set(item.roots) else _MARGIN * (1 + same_line)):
+        case.reject(place, f"The cited text says this of {said(rival.item)}, not of {said(item)}.")
 
 
 def _share_name(one: Group | None, other: Group | None) -> bool:
-    return bool(one and other and any(is_same_name(a, b) for a in one.members for b in other.members))
+    return bool(one and other and any(set(a.roots) & set(b.roots) for a in one.members for b in other.members))
+
+
+_Pair = tuple[Group | None, Group | None]
+
+
+def _agreement(claimed: _Pair, found: list[_Pair]) -> tuple[int, int]:
+    """How many of the two parties a source has in their places, and how many in each other's."""
+    straight = [_share_name(claimed[0], one) + _share_name(claimed[1], other) for one, other in found]
+    crossed = [_share_name(claimed[0], other) + _share_name(claimed[1], one) for one, other in found]
+    return max(straight, default=0), max(crossed, default=0)
 
 
 def relation_in(case: Case, place: int, lines: list[Line]) -> bool | None:
     """Whether a source states the relation here, or states it the other way round. None if it does neither."""
     term = case.items[place].term
     assert term
-    claimed = parties(case.sentence, place)
-    outcome = None
+    found: list[_Pair] = []
     for line in lines:
-        for other, item in enumerate(line.sentence.items):
-            if item.term and item.term.role in (term.role, INVERSE.get(term.role)):
-                found = parties(line.sentence, other)
-                ends = (found.anchor, found.holder) if item.term.role == term.role else (found.holder, found.anchor)
-                straight = _share_name(claimed.anchor, ends[0]) + _share_name(claimed.holder, ends[1])
-                crossed = _share_name(claimed.anchor, ends[1]) + _share_name(claimed.holder, ends[0])
-                if straight > crossed or (crossed and INVERSE.get(term.role) == term.role):
-                    return True
-                if crossed > straight:
-                    outcome = False
-    return outcome
+        for other, item in enumerate(line.items):
+            if item.term and item.term.role == term.role:
+                found.append(parties(line.sentence, other))
+            if item.term and item.term.role == INVERSE.get(term.role):
+                anchor, holder = parties(line.sentence, other)
+                found.append((holder, anchor))
+    claimed = parties(case.sentence, place)
+    straight, crossed = _agreement(claimed, found)
+    if crossed > straight and all(claimed):
+        return False
+    return True if straight else None
 
 
-def _sides(sentence: Sentence, place: int) -> tuple[Group | None, Group | None]:
+def _sides(sentence: Sentence, place: int) -> _Pair:
     """Who does the verb here, and to whom."""
     subject = sentence.before(place, lambda group: group.acts)
     target = sentence.after(place, lambda group: group.acts and group.first - place <= 6)
@@ -128,19 +188,13 @@ def _sides(sentence: Sentence, place: int) -> tuple[Group | None, Group | None]:
 
 def check_actors(case: Case, lines: list[Line]) -> None:
     for place, item in enumerate(case.items):
-        if item.kind != "word" or not item.roots or item.word in FRAMING or item.word in REPORTING:
+        if not item.word or not item.roots or item.word in FRAMING or item.word in REPORTING:
             continue
         doer, target = _sides(case.sentence, place)
-        if not doer or not target or (not item.word.endswith(("ed", "s", "ing")) and root(item.word) not in OPPOSITES):
-            continue
-        found = [
-            _sides(line.sentence, n)
-            for line in lines
-            for n, other in enumerate(line.sentence.items)
-            if other.roots == item.roots
-        ]
-        straight = any(_share_name(doer, one) or _share_name(target, other) for one, other in found)
-        if not straight and any(_share_name(doer, other) and _share_name(target, one) for one, other in found):
-            names = f"{said(doer.members[0])} and {said(target.members[0])}"
-            case.reject(place, f"The cited text has {names} the other way round.")
-            return
+        if doer and target and (item.word.endswith(("ed", "s", "ing")) or root(item.word) in OPPOSITES):
+            spots = [(line, n) for line in lines for n, other in enumerate(line.items) if other.roots == item.roots]
+            straight, crossed = _agreement((doer, target), [_sides(line.sentence, n) for line, n in spots])
+            if crossed == 2 > straight:
+                names = f"{said(doer.members[0])} and {said(target.members[0])}"
+                return case.reject(place, f"The cited text has {names} the other way round.")
+    return None

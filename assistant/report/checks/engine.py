@@ -16,7 +16,7 @@ from assistant.report.checks.grounds import Grounds
 from assistant.report.checks.items import read
 from assistant.report.checks.language import is_checkable_language
 from assistant.report.checks.passages import Passages
-from assistant.report.checks.prose import Prose
+from assistant.report.checks.prose import check_prose
 from assistant.report.checks.relations import check_relations
 from assistant.report.checks.scope import check_scope
 from assistant.report.checks.states import check_states
@@ -69,7 +69,7 @@ def _examine(text: str, grounds: Grounds, *, whole_document: bool) -> Verdict:
         case = Case(Sentence(items, topic), grounds)
         for rule in _FOR_ROWS if grounds.typed else _FOR_JSON:
             rule(case)
-        Prose(case, passages).check()
+        check_prose(case, passages)
         findings += case.findings
         undecided |= case.undecided
         topic = case.sentence.subject or topic

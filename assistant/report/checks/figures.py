@@ -4,16 +4,26 @@ from assistant.report.checks.case import Case, said
 from assistant.report.checks.grounds import Figure, Thing
 from assistant.report.checks.numbers import Quantity, shown
 from assistant.report.checks.terms import FUNCTIONS, INVERSE, MEASURES, OFFICES, UNKNOWN, label
-from assistant.report.checks.words import CONJUNCTIONS, EVENTS, FUNCTION, NEGATIONS, ORDINALS, root, wordset
+from assistant.report.checks.words import (
+    ARTICLES,
+    CONJUNCTIONS,
+    EVENTS,
+    FUNCTION,
+    NEGATIONS,
+    PREPOSITIONS,
+    REPORTING,
+    root,
+    wordset,
+)
 
 _OTHER_MONEY = wordset(
     """income debt assets valuation valued cap capitalization capitalisation worth spending spent budget cash price
-    funding paid cost costs expenses margin ebitda dividends per quarterly monthly"""
+    funding paid cost costs expenses margin ebitda earnings dividends per quarterly monthly"""
 )
 _GENERAL = {"companies", "people"}
 _OWN_FIELD = ("revenue", "employees", "sentiment")
 _PARTITIVE = wordset("of out")
-_SHOWN = wordset("shown listed returned cited retrieved include includes including among here these first")
+_SHOWN = wordset("shown returned cited retrieved here")
 
 
 def check_numbers(case: Case) -> None:
@@ -34,7 +44,7 @@ def check_numbers(case: Case) -> None:
         elif _counts_the_cited(case, place, quantity, fields):
             case.settled.update([place, *words])
         else:
-            case.doubts[place] = reason
+            case.doubt(place, reason)
 
 
 def fields_at(case: Case, place: int) -> set[str]:
@@ -55,7 +65,11 @@ def _cues(case: Case, place: int) -> tuple[set[str], list[int]]:
             if ahead + 1 < len(case.items) and fields & _GENERAL and fields_at(case, ahead + 1):
                 continue
             return _narrowed(case, place, ahead, fields)
-        if word in _OTHER_MONEY or root(word) in EVENTS or (case.is_foreign(ahead) and word.endswith("s")):
+        if (
+            word in _OTHER_MONEY
+            or root(word) in EVENTS
+            or (not money and case.is_foreign(ahead) and word.endswith("s"))
+        ):
             if ahead <= place + 2:
                 return set(), []
             break
@@ -205,34 +219,28 @@ def _is_sum(case: Case, place: int, quantity: Quantity, fields: set[str], words:
 
 def _counts_the_cited(case: Case, place: int, quantity: Quantity, fields: set[str]) -> bool:
     """A number may count a part of a set, as in "two of its suppliers", but never pass for its total."""
-    sentence = case.sentence
-    if quantity.unit or quantity.step:
-        return False
-    if quantity.spelt and quantity.value == 1 and (not fields or sentence.word(place + 1) in ("of", "is", ",")):
-        return True
-    clause = {sentence.word(n) for n in sentence.clause(place)}
-    named = {len(group.members) for group in sentence.groups}
-    named.add(sum(len(group.members) for group in sentence.groups if group.acts))
-    cited = {len(listing.members) for listing in case.grounds.listings} | {len(case.grounds.by_kind["article"])}
-    part = sentence.word(place + 1) in _PARTITIVE or bool(clause & _SHOWN - {"listed"})
-    ranked = bool(clause & (FUNCTIONS["max"] | FUNCTIONS["min"] | {"latest", "newest", "oldest", "leading"}))
-    opens = all(sentence.word(n) in FUNCTION | ORDINALS.keys() - CONJUNCTIONS for n in range(place))
+    sentence, listings = case.sentence, case.grounds.listings
     if quantity.bound == ">=":
-        return bool(fields) and any(quantity.value <= len(t.links.get(f, ())) for t in _named(case) for f in fields)
-    if quantity.bound:
+        return any(quantity.value <= len(t.links.get(f, ())) for i in case.items for t in i.things for f in fields)
+    if quantity.unit or quantity.step or quantity.bound:
         return False
-    if (part or ranked or (sentence.word(place - 1) == "the" and fields <= _GENERAL)) and quantity.value in named - {1}:
+    opens = all(sentence.word(n) in PREPOSITIONS | ARTICLES | {"according"} for n in range(place))
+    if quantity.spelt and quantity.value == 1 and (opens or not fields or sentence.word(place + 1) in ("of", "is")):
         return True
     case.undecided = True
-    shown_rows = {listing.shown for listing in case.grounds.listings} if part or ranked else set()
-    about_text = opens and "articles" in fields and any(map(case.is_foreign, range(len(case.items))))
-    return quantity.value in (cited | shown_rows if part or ranked or about_text else ()) or (
-        quantity.value == 1 and opens and quantity.spelt
-    )
-
-
-def _named(case: Case) -> set[Thing]:
-    return {thing for item in case.items for thing in item.things}
+    named = {len(group.members) for group in sentence.groups} - {1}
+    cited = {len(listing.members) for listing in listings} | {len(case.grounds.by_kind["article"])}
+    later = [n for n in sentence.clause(place) if n > place]
+    if sentence.word(place + 1) in _PARTITIVE or any(sentence.word(n) in _SHOWN for n in later):
+        return quantity.value in named | cited | {listing.shown for listing in listings}
+    if (
+        sentence.word(place - 1) in ("the", "these")
+        and fields <= _GENERAL | {"revenue"}
+        and not any(case.items[n].is_a("industry", "place") for n in later)
+    ):
+        return quantity.value in named | cited | {len(case.grounds.by_kind["company"])}
+    reports = any(sentence.word(n) in REPORTING | {"report", "describe", "cover"} for n in later)
+    return opens and "articles" in fields and reports and quantity.value in cited
 
 
 def _check_untyped(case: Case, place: int, places: list[int]) -> None:
@@ -246,18 +254,20 @@ def _check_untyped(case: Case, place: int, places: list[int]) -> None:
         case.settled.add(place)
         return
     if not figures:
-        case.doubts[place] = f"The evidence does not give {said(item)}."
+        case.doubt(place, f"The evidence does not give {said(item)}.")
         return
     near = _near(case, place)
-    fit = {name: len(roots & near) - len(roots - near) / 10 for name, roots in grounds.fields_named(near).items()}
+    fit = {name: len(roots & near) for name, roots in grounds.fields_named(near).items()}
     best = max(fit.values(), default=0)
-    meant = {name for name, score in fit.items() if score == best and score > 0.5}
+    meant = {name for name, score in fit.items() if score == best}
     chosen = [figure for figure in figures if figure.field in meant] if meant else figures
     owners = {figure.owner for figure in chosen if figure.owner}
-    if not chosen:
-        case.doubts[place] = f"The evidence does not give {said(item)} for “{min(meant)}”."
+    if "-" in (case.sentence.word(place - 1), case.sentence.word(place + 1)) and not item.quantity.spelt:
+        case.confirm(place)  # One of a pair, as in a range or a vote, whose words are not its own.
+    elif not chosen:
+        case.doubt(place, f"The evidence does not give {said(item)} for “{min(meant)}”.")
     elif meant and owners and (wrong := case.bind(place, chosen[0].field, owners)):
-        case.doubts[place] = f"{said(item)} is not the “{chosen[0].field}” of {said(wrong)}."
+        case.doubt(place, f"{said(item)} is not the “{chosen[0].field}” of {said(wrong)}.")
     else:
         case.confirm(place)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from typing import Any
 
 from assistant.errors import UsageError
@@ -60,15 +61,24 @@ def _words(name: object) -> tuple[str, ...]:
     return key(" ".join(_KEY_WORD.findall(str(name)[:200])))
 
 
-def _add(grounds: Grounds, owner: Thing, path: tuple[str, ...], value: Any) -> None:
+def _field(grounds: Grounds, path: tuple[str, ...]) -> str:
     name = " ".join(path)
     if name not in grounds.field_roots:
         grounds.field_roots[name] = frozenset(root(word) for word in path if word not in FUNCTION)
         grounds.roots |= grounds.field_roots[name]
+    return name
+
+
+def _add_length(grounds: Grounds, path: tuple[str, ...], length: int) -> None:
+    grounds.figures.append(Figure(None, _field(grounds, path), length))
+
+
+def _add(grounds: Grounds, owner: Thing, path: tuple[str, ...], value: Any) -> None:
+    name = _field(grounds, path)
     if isinstance(value, dict):
         _add_record(grounds, owner, path, value)
     elif isinstance(value, list | tuple):
-        grounds.figures.append(Figure(None, name, len(value)))
+        _add_length(grounds, path, len(value))
         for element in value:
             nameless = isinstance(element, dict) and not _name_key(element)
             _add(grounds, grounds.thing("record", None) if nameless else owner, path, element)
@@ -111,6 +121,10 @@ def _add_record(grounds: Grounds, owner: Thing, path: tuple[str, ...], record: d
         for name, value in record.items()
         if isinstance(value, dict) and (inner := _name_key(value))
     }
+    # Keys such as `stage1` and `stage2` are a list, and have a length.
+    series = Counter(words[:-1] for words in map(_words, record) if len(words) > 1 and words[-1].isdigit())
+    for words, length in series.items():
+        _add_length(grounds, words, length)
     for name, value in record.items():
         words = _words(name)
         if name == naming:

@@ -11,7 +11,7 @@ from assistant.report.checks.dates import Moment, read_date, whole_date
 from assistant.report.checks.from_json import as_number
 from assistant.report.checks.grounds import Figure, Grounds, Listing, Thing
 from assistant.report.checks.numbers import read_number
-from assistant.report.checks.terms import ROLE_OF_EDGE, SAME_MEASURE
+from assistant.report.checks.terms import INVERSE, OFFICES, ROLE_OF_EDGE, SAME_MEASURE
 from assistant.report.checks.words import key
 
 _NOUN_OF_TOOL = {
@@ -27,6 +27,7 @@ _FILTERS = "revenue employees public dissolved sentiment date has lacks person_h
 # A model wrote these, so they are no evidence, but they do narrow the set.
 _FREE_TEXT = "search summary city_summary person_summary words input".split()
 _TEXTS = ("summary", "motto", "person_summary", "title", "text", "content")
+_BETWEEN_COMPANIES = ("subsidiaries", "owners", "suppliers", "customers", "competitors")
 _NOT_FIGURES = ("length", "cut", "year", "month")
 
 
@@ -91,6 +92,7 @@ def _add_result(grounds: Grounds, citation: Citation) -> None:
         reading.used or reading.argument == "search" for reading in result.understood
     ):
         _add_count(grounds, listing, result.total)
+    _add_totals(grounds, listing)
     if result.unknown:
         grounds.figures.append(Figure(None, "unknown", result.unknown))
     _add_thresholds(grounds, args)
@@ -100,6 +102,8 @@ def _listing(grounds: Grounds, citation: Citation) -> Listing:
     result, args = citation.result, citation.result.args
     nouns = {_NOUNS.get(result.tool, "companies")}
     filters = [name for name in [*_FILTERS, *_FREE_TEXT] if args.get(name) is not None]
+    if args.get("group_by"):
+        filters.append("group_by")
     if args.get("hops") not in (None, 1, "1"):
         filters.append("hops")
     if role := _text(args, "relation") or _role(args.get("role")):
@@ -149,6 +153,19 @@ def _add_count(grounds: Grounds, listing: Listing, count: float, owner: Thing | 
     for noun in listing.nouns:
         for anchor in [owner] if owner else listing.anchors or [None]:
             grounds.figures.append(Figure(anchor, noun, count, listing=listing))
+
+
+def _add_totals(grounds: Grounds, listing: Listing) -> None:
+    """An unfiltered list of one company's links or people tells how many of each it has."""
+    if len(listing.anchors) != 1 or listing.filters or listing.scope or any(m.kind == "set" for m in listing.members):
+        return
+    (anchor,) = listing.anchors
+    roles = listing.nouns & {*ROLE_OF_EDGE.values(), *INVERSE} - {"links"}
+    for role in roles if anchor.kind == "company" else ():
+        grounds.add_value(anchor, role, float(listing.total))
+    if not roles and listing.complete and anchor.kind == "company":
+        for role in OFFICES if "people" in listing.nouns else _BETWEEN_COMPANIES if "links" in listing.nouns else ():
+            grounds.add_value(anchor, role, float(len(anchor.links[role])))
 
 
 def _add_aggregate(grounds: Grounds, row: Row, listing: Listing) -> Thing:

@@ -21,6 +21,10 @@ from assistant.report.checks.words import (
 _DASHES = wordset(", — –")
 _VERBS = AUXILIARIES | wordset("employs employ operates generates brings also")
 _ACTORS = ("company", "person", "record")
+_PERSONAL = wordset("he his she her")
+_IMPERSONAL = PRONOUNS - _PERSONAL
+_JOINTS = wordset(", and or nor & well plus along alongside")
+_BETWEEN_NAMES = wordset("as with the both")
 _REMEMBERED = 8
 
 
@@ -129,9 +133,11 @@ class Sentence:
         kinds = {thing.kind for thing in self.items[first].things}
         while True:
             gap = self.past_brackets(places[-1] + 1)
-            following = self.skip(gap, wordset(", and or nor & as well plus the both"))
+            following = self.skip(gap, _JOINTS | _BETWEEN_NAMES)
             joints = {self.word(place) for place in range(gap, following)}
-            if not self._is_named(following) or not joints & {",", "and", "or", "nor", "&", "well", "plus"}:
+            if ("with" in joints and "along" not in joints) or ("as" in joints and "well" not in joints):
+                break
+            if not self._is_named(following) or not joints & _JOINTS:
                 break
             others = {thing.kind for thing in self.items[following].things}
             if kinds and others and not kinds & others and not kinds | others <= {"company", "person"}:
@@ -139,6 +145,8 @@ class Sentence:
             # In "A owns B and C supplies D", C begins a clause.
             beyond = self.past_brackets(following + 1)
             if (is_object or kinds != others) and (self.is_verb(beyond) or self.word(beyond) == "'s"):
+                break
+            if kinds != others and kinds and others and self.word(beyond) in PREPOSITIONS:
                 break
             places.append(following)
             ends = self.word(beyond) in (".", ";", ")") or beyond >= len(self.items)
@@ -192,9 +200,8 @@ class Sentence:
                 clause += 1
                 resumed = asides[-1][1][-1:] if asides else (subject,) if subject else ()
                 view = (*view, *resumed)
-            elif word in PRONOUNS and (meant := subject or self.topic):
-                if (meant.kinds == {"person"}) == (word in ("he", "his", "she", "her")):
-                    view = (*view, meant)
+            elif (meant := subject or self.topic) and word in (_PERSONAL if meant.kinds == {"person"} else _IMPERSONAL):
+                view = (*view, meant)
             self._in_view.append(view)
             self.clauses.append(clause)
 

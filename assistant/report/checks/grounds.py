@@ -1,5 +1,6 @@
 """The evidence as the checks see it: things, their facts, the lists they came in, and running text."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from assistant.report.checks.terms import INVERSE
 from assistant.report.checks.words import FRAMING, FUNCTION, LEGAL_FORMS, OPINION, key, root
 
 _LONGEST_NAME = 40
+_INNER_CAPITAL = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
 _COUNTRIES = [
     {key(name) for name in names.split("|")}
     for names in (
@@ -169,6 +171,28 @@ class Grounds:
         for thing in self.things.values():
             kinds[thing.kind].append(thing)
         return kinds
+
+    @cached_property
+    def capitalised(self) -> set[str]:
+        """The words that the texts write with a capital inside a sentence."""
+        return {word for _, text in self.texts for word in _INNER_CAPITAL.findall(text)}
+
+    @cached_property
+    def place_stems(self) -> set[str]:
+        """Beginnings of the words that may name a place, or its people."""
+        words = {word for name in self.names for word in name} | {word.lower() for word in self.capitalised}
+        return {word[:length] for word in words for length in range(max(4, len(word) - 4), len(word) + 1)}
+
+    def names_with(self, words: tuple[str, ...]) -> list[tuple[str, ...]]:
+        return [name for word in words for name in self._names_by_word.get(word, ())]
+
+    @cached_property
+    def _names_by_word(self) -> dict[str, list[tuple[str, ...]]]:
+        names = defaultdict(list)
+        for name in self.names:
+            for word in name:
+                names[word].append(name)
+        return names
 
     @cached_property
     def id_shapes(self) -> set[str]:

@@ -18,6 +18,7 @@ _MARKUP = {
 }
 _INVISIBLE = re.compile(CONTROLS.pattern + "|[\u200b-\u200f\u2060-\u2064\ufeff]")
 _BEFORE_ID = wordset(": = is of ` # number")
+_VALUES = ("number", "name", "quote")
 _ATTRIBUTES = ("place", "industry", "site", "author")
 
 
@@ -42,7 +43,7 @@ def check_ids(case: Case) -> None:
     ids = [place for place, item in enumerate(case.items) if item.kind == "id" and item.things]
     for place, item in enumerate(case.items):
         labelled = sentence.word(sentence.skip(place - 1, _BEFORE_ID, -1)) in ("id", "ids", "identifier")
-        bracketed = sentence.word(place - 1) in ("[", "`") and item.kind == "number" and case.grounds.typed
+        bracketed = sentence.word(place - 1) in ("[", "`") and item.kind == "number"
         reason = f"{said(item)} is not the ID of a cited row. Copy the ID whole and exactly, or leave it out."
         if place in ids:
             _bind_id(case, place, ids)
@@ -51,10 +52,9 @@ def check_ids(case: Case) -> None:
             if labelled or not re.fullmatch(r"[A-Za-z]+-?\d{1,4}", item.text) or _like_ours(case, item.text):
                 case.reject(place, reason)
             else:
-                case.doubts[place] = reason
-        elif case.grounds.typed and (bracketed or (labelled and item.kind in ("number", "name", "quote"))):
-            if not any(thing.name == item.text for thing in item.things):
-                case.reject(place, reason)
+                case.doubt(place, reason)
+        elif case.grounds.typed and not item.things and (bracketed or (labelled and item.kind in _VALUES)):
+            case.reject(place, reason)
 
 
 def _like_ours(case: Case, text: str) -> bool:
@@ -92,13 +92,13 @@ def check_dates(case: Case) -> None:
             for name, owners in case.grounds.dates.get(moment, {}).items():
                 fields[name] = fields.get(name, set()) | owners
         if not fields:
-            case.doubts[place] = f"The cited rows do not give the date {said(item)}."
+            case.doubt(place, f"The cited rows do not give the date {said(item)}.")
         elif case.grounds.typed and "date" in fields and _dates_a_figure(case, place):
-            case.doubts[place] = f"Roles and figures are undated: {said(item)} is only the date of an article."
+            case.doubt(place, f"Roles and figures are undated: {said(item)} is only the date of an article.")
         else:
             wrong = [case.bind(place, name, owners, places) for name, owners in fields.items()]
             if wrong[0] and all(wrong):
-                case.doubts[place] = f"{said(item)} is not the date of {said(wrong[0])}."
+                case.doubt(place, f"{said(item)} is not the date of {said(wrong[0])}.")
             else:
                 case.confirm(place)
                 case.doubts.pop(place, None)
@@ -128,6 +128,6 @@ def check_attributes(case: Case) -> None:
             case.confirm(place)
             case.used.add(item)
         elif len(values) == len(item.things) and case.grounds.typed:
-            case.doubts[place] = f"The cited rows do not give {said(item)} as the {min(fields)} of {said(wrong[0])}."
+            case.doubt(place, f"The cited rows do not give {said(item)} as the {min(fields)} of {said(wrong[0])}.")
         elif not case.grounds.typed and not any(thing.links or thing.values for thing in item.things):
             case.reject(place, f"The evidence does not give {said(item)} as the {min(fields)} of {said(wrong[0])}.")

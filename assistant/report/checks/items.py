@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from assistant.report.checks import dates, numbers
 from assistant.report.checks.grounds import Grounds, Thing
@@ -49,7 +50,7 @@ _LONGEST_TERM = max(map(len, TERMS))
 _LONGEST_SENTENCE = 250
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Item:
     kind: str
     """word, mark, term, name, id, number, date or quote"""
@@ -67,9 +68,14 @@ class Item:
     def word(self) -> str:
         return self.words[0] if self.kind in ("word", "mark") else ""
 
-    @property
+    @cached_property
     def roots(self) -> list[str]:
+        if self.quantity and not self.moments:  # The same for a figure in any spelling, and once rounded.
+            return [f"{self.quantity.value:.1e}"]
         return [root(word) for word in self.words if word not in FUNCTION and word[-1:].isalnum()]
+
+    def is_a(self, *kinds: str) -> bool:
+        return any(thing.kind in kinds for thing in self.things)
 
 
 def read(text: str, grounds: Grounds) -> Iterator[list[Item]]:
@@ -78,13 +84,13 @@ def read(text: str, grounds: Grounds) -> Iterator[list[Item]]:
     sentence: list[Item] = []
     for place, item in enumerate(items):
         after = items[place + 1] if place + 1 < len(items) else None
-        if item.word == "." and sentence and after and _abbreviates(sentence[-1], item, after):
+        if item.word in (".", "!") and sentence and after and _abbreviates(sentence[-1], item, after):
             continue
         if item.word != "\n":
             sentence.append(item)
         ends = item.word in (".", "!", "?") and (after is None or after.start > item.end)
         if sentence and (ends or after is None or item.word == "\n" or len(sentence) >= _LONGEST_SENTENCE):
-            yield _with_unknown_names(sentence)
+            yield _with_unknown_names(sentence, grounds)
             sentence = []
 
 
@@ -93,14 +99,12 @@ def _abbreviates(before: Item, stop: Item, after: Item) -> bool:
     if before.end != stop.start or after.word == "\n":
         return False
     short = last in _ABBREVIATIONS or (len(last) == 1 and last.isalpha())
-    return (
-        (not after.text[0].isupper()
-        and after.kind in ("word", "mark", "term"))
-        or (short and not (after.word in FUNCTION and len(after.word) > 1))
+    return (not after.text[0].isupper() and after.kind in ("word", "mark", "term")) or (
+        short and not (after.word in FUNCTION and len(after.word) > 1)
     )
 
 
-def _with_unknown_names(items: list[Item]) -> list[Item]:
+def _with_unknown_names(items: list[Item], grounds: Grounds) -> list[Item]:
     """Capitalised words that are no value of the evidence are names too."""
     first = next((item for item in items if item.kind != "mark"), None)
     named: list[Item] = []
@@ -112,8 +116,11 @@ def _with_unknown_names(items: list[Item]) -> list[Item]:
             continue
         after = items[place + 1] if place + 1 < len(items) else None
         opens = item is first or (before is not None and before.word in (":", "|", '"', "“"))
+        opens = opens and (item.word in _COMMON or item.text not in grounds.capitalised)
         if item.kind == "word" and not item.text.islower() and _is_name(item, after, opens):
-            if before and adjoins and not before.things:
+            # In "make Jo Doe Acme's chief", Acme is a name of its own.
+            owns = before and len(before.words) > 1 and after and after.word == "'s"
+            if before and adjoins and not before.things and not owns:
                 before.end, before.text, before.words = (
                     item.end,
                     f"{before.text} {item.text}",
@@ -135,7 +142,7 @@ def _is_name(item: Item, after: Item | None, opens: bool) -> bool:
         return False
     if after.word in ("'s", "is", "has", "was") or (after.term and after.term.form == "verb"):
         return not item.word.endswith(("tion", "ment", "ness", "ity", "ship"))
-    acts = after.word in AUXILIARIES | REPORTING | {"(", "and"} or after.word.endswith(("ed", "s"))
+    acts = after.word in AUXILIARIES | REPORTING | {"(", "and", "to"} or after.word.endswith(("ed", "s"))
     capital = after.kind == "word" and after.text[0].isupper()
     return (acts or capital) and not _DERIVED.match(item.word)
 
@@ -252,4 +259,5 @@ class _Scanner:
             if things and not (len(words) == 1 and words[0] in FUNCTION and not written.isupper()):
                 found = self._item("name", self.tokens[place].start(), self.tokens[last].end())
                 found.things = things
+                found.end += written.count("(") > written.count(")") and self.text.startswith(")", found.end)
         return found

@@ -7,14 +7,14 @@ from assistant.text import fold
 
 _WORD = re.compile(r"[^\W\d_]+")
 _QUOTED = re.compile(r'"[^"]{0,500}"|“[^”]{0,500}”')
-_ENGLISH = (FUNCTION | FRAMING | NEGATIONS | OPINION) - wordset("a an in on i e g he so was do her us as also")
+_SHARED = wordset("a an in on i e g he so was do her us as also no")
+_ENGLISH = (FUNCTION | FRAMING | NEGATIONS | OPINION) - _SHARED
 _FOREIGN = wordset(
-    """der die das und ist sind nicht ein eine einen von mit wer wie welche hat haben fur dem den zu im kein keine
-    le la les des du de et est sont une un qui quel quels quelle pas ne dans pour avec sur
-    el los las es son una del que quien cual cuales tiene por para con y en
-    il di che chi sono della ha gli non quali da dos nao quem sao tem uma um
-    het een van zijn niet wie heeft och ar vem inte har og er hvem ikke jest kto nie czy się
-    kim bir ve nedir yang dan siapa adalah kuka je kdo"""
+    """der die das und ist sind nicht ein eine einen von mit wer wie welche hat haben fur dem den zu im kein keine le
+    la les des du de et est sont une un qui quel quels quelle pas ne dans pour avec sur el los las es son una del que
+    quien cual cuales tiene por para con y en il di che chi sono della ha gli non quali da dos nao quem sao tem uma um
+    het een van zijn niet wie heeft och ar vem inte har og er hvem ikke jest kto nie czy się kim bir ve nedir yang dan
+    siapa adalah kuka je kdo"""
 )
 _SAMPLE = 5000
 
@@ -29,4 +29,4 @@ def is_checkable_language(text: str) -> bool:
     foreign = sum(word in _FOREIGN for word in plain) + other_script
     if foreign > english and len(plain) + other_script > 2:
         return False
-    return english > 0 or len(plain) < 7
+    return english > 0 or len(plain) < (10 if _SHARED.intersection(plain) else 7)

@@ -1,5 +1,6 @@
 """Numbers as a text writes them, and the values that each may stand for."""
 
+import math
 import re
 from dataclasses import dataclass
 from decimal import Decimal
@@ -34,7 +35,7 @@ _NUMBER = re.compile(
     rf"""(?:(?P<bound>{"|".join(re.escape(s) for s in sorted(_BOUND_OF, key=len, reverse=True))})\s{{0,2}})?
     (?P<sign>(?<![\w%])[-−–](?=[\d$€£.])|minus\s|negative\s)?\+?
     (?P<before>(?:us|a|c|hk|nz)?\$|[€£¥₹]|(?:usd|eur|gbp|jpy|cny|inr|cad|aud)(?=[\s\d]))?\s?(?P<minus>(?<=[$€£])-)?
-    (?:(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,8}}(?!\d)(?:\.\d{{1,20}})?|\d{{1,30}}(?:\.\d{{1,20}})?)
+    (?:(?P<digits>\d{{1,3}}(?:,\d{{3}}|\s000){{1,8}}(?!\d)(?:\.\d{{1,20}})?|\d{{1,30}}(?:\.\d{{1,20}})?)
       |(?P<spelt>(?:{"|".join(_TENS)})(?:[-\s](?:{"|".join(_SMALL[1:10])}))?|{"|".join(_SMALL)}
         |(?:half\s)?a(?=\s(?:{"|".join(_SCALES)}))|a\sdozen)\b)
     (?:[-\s]?(?P<scale>{"|".join([*_SCALES, *_SHORT_SCALES])})\b)?(?P<plus>\+)?
@@ -42,8 +43,14 @@ _NUMBER = re.compile(
     (?![^\W_])""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MANY = {"tens": 10, "dozens": 12} | {f"{scale}s": 10**power for scale, power in _SCALES.items()}
+_VAGUE = re.compile(rf"(?:(?:tens|hundreds)\sof\s)?(?:{'|'.join(_MANY)})\b", re.IGNORECASE | re.ASCII)
 STARTS = frozenset(
-    [*_SPELT, *"a half minus negative us c hk nz usd eur gbp jpy cny inr cad aud approx $ € £ ¥ ₹ - − – +".split()]
+    [
+        *_SPELT,
+        *_MANY,
+        *"a half minus negative us c hk nz usd eur gbp jpy cny inr cad aud approx $ € £ ¥ ₹ - − – +".split(),
+    ]
     + [spelling.split()[0] for spelling in _BOUND_OF]
 )
 # How far a rounded figure may lie from the value: where only its last digit says so, and where a word does.
@@ -93,11 +100,14 @@ class Quantity:
 
 def read_number(text: str, start: int) -> tuple[Quantity, int] | None:
     """The number that begins here, and where it ends."""
+    if vague := _VAGUE.match(text, start):
+        least = math.prod(_MANY[word] for word in vague[0].lower().split() if word != "of")
+        return Quantity(least, bound=">=", spelt=True), vague.end()
     match = _NUMBER.match(text, start)
     if not match:
         return None
     part = {name: (found or "").lower() for name, found in match.groupdict().items()}
-    number = Decimal(part["digits"].replace(",", "")) if part["digits"] else _spelt(part["spelt"])
+    number = Decimal(re.sub(r"[,\s]", "", part["digits"])) if part["digits"] else _spelt(part["spelt"])
     power = (_SCALES | _SHORT_SCALES).get(part["scale"], 0)
     decimals = len(part["digits"].partition(".")[2])
     unit = part["before"] or re.sub(r"^u\.?s\.?\s|\s", "", part["after"])

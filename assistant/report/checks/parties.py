@@ -1,6 +1,6 @@
 """Who a sentence says stands in a relation to whom. It reads article text as it reads a report."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from assistant.report.checks.grammar import Group, Sentence
 from assistant.report.checks.terms import OFFICES
@@ -25,15 +25,15 @@ _LEADS_IN = (
     | wordset(
         """: , ( - — – | include includes including included such as namely like recorded listed named called among
         them which comprise comprises comprising consists of on record in graph data both only just are also here role
-        held by goes to seat seats belongs for example instance not one it has lists counts features following"""
+        held by goes to lies rests with seat seats belongs for example instance not one it has lists counts features
+        following"""
     )
 )
 _IS_A = COPULAS | wordset("as among amongst on holds hold held , ( — – become became not n't nor")
 _DETERMINERS = ARTICLES | wordset("one of also both member members seat seats role position post title itself another")
 
 
-@dataclass(frozen=True)
-class Parties:
+class Parties(NamedTuple):
     """The holder is the anchor's supplier, CEO and so on. A side that the sentence does not name is None."""
 
     anchor: Group | None
@@ -191,7 +191,7 @@ def _by_kind(sentence: Sentence, place: int, found: Parties) -> Parties:
 
     sides = [group for group in (found.holder, found.anchor) if group]
     person = next(filter(is_person, sides), None)
-    company = next((group for group in reversed(sides) if group is not person and not group.kinds == {"person"}), None)
+    company = next((group for group in reversed(sides) if group is not person and group.kinds != {"person"}), None)
     if person is None:
         nearby = [sentence.before(place, is_person), sentence.after(place, is_person)]
         person = next((g for g in nearby if g and g.things and not _has_office(sentence, g, place)), None)

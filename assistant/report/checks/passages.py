@@ -3,26 +3,32 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 
+from assistant.report.checks.case import Case
 from assistant.report.checks.grammar import Sentence
 from assistant.report.checks.grounds import Grounds, Thing
-from assistant.report.checks.items import read
-from assistant.report.checks.words import TOKEN, key, normal, root
+from assistant.report.checks.items import Item, read
+from assistant.report.checks.words import REPORTING, TOKEN, key, normal, root
 
 _CLOSEST = 8
-# A root in more texts than this says little about which one is meant, and following it would cost quadratic time.
+# A root in more places than this says little about which is meant, and following it would cost quadratic time.
 _COMMON = 12
-_NO_GROUNDS = Grounds()
+_CACHED_CHARACTERS = 10_000
 
 
 @dataclass(eq=False)
 class Line:
     """One sentence of a source."""
 
-    sentence: Sentence
+    items: list[Item]
     roots: frozenset[str]
     around: frozenset[str]
     """With those of the sentence before, to which a pronoun may refer."""
+
+    @cached_property
+    def sentence(self) -> Sentence:
+        return Sentence(self.items)
 
 
 class Text:
@@ -35,40 +41,70 @@ class Text:
         return f" {' '.join(key(self.text))} "
 
     @cached_property
-    def lines(self) -> list[Line]:
-        lines: list[Line] = []
-        for items in read(self.text, _NO_GROUNDS):
+    def lines(self) -> dict[str, list[Line]]:
+        """By root."""
+        own = Grounds()
+        own.add_text(own.thing("text", None), self.text)
+        lines, before = defaultdict(list), frozenset[str]()
+        for items in read(self.text, own):
             roots = frozenset(word for item in items for word in item.roots)
-            lines.append(Line(Sentence(items), roots, roots | lines[-1].roots if lines else roots))
+            line, before = Line(items, roots, roots | before), roots or before
+            for word in roots:
+                lines[word].append(line)
         return lines
 
 
 # A report's sentences cite the same few articles again and again.
-_cached_text = lru_cache(maxsize=256)(Text)
+_cached_text = lru_cache(maxsize=128)(Text)
 
 
 class Passages:
     def __init__(self, grounds: Grounds) -> None:
-        self._of: dict[Thing, list[Text]] = defaultdict(list)
+        self.of: dict[Thing, list[Text]] = defaultdict(list)
         self._owners: dict[str, dict[Thing, None]] = defaultdict(dict)
         for owner, written in grounds.texts:
-            text = _cached_text(written) if len(written) < 20_000 else Text(written)
-            self._of[owner].append(text)
+            text = _cached_text(written) if len(written) < _CACHED_CHARACTERS else Text(written)
+            self.of[owner].append(text)
             for word in text.roots:
                 self._owners[word][owner] = None
 
     def owners(self, roots: set[str]) -> list[Thing]:
         """The things whose texts share the most of these roots."""
-        shared: Counter[Thing] = Counter()
-        for word in sorted(roots):
-            holders = self._owners.get(word, {})
-            shared.update(owner for owner, _ in zip(holders, range(_COMMON), strict=False))
+        shared = Counter(owner for word in sorted(roots) for owner in islice(self._owners.get(word, ()), _COMMON))
         return [owner for owner, _ in shared.most_common(_COMMON)]
 
-    def texts(self, owners: list[Thing]) -> list[Text]:
-        return [text for owner in owners for text in self._of.get(owner, ())]
 
+class Sources:
+    """The text that one sentence may draw on. One that names an article or a company draws on no other's."""
 
-def closest(texts: list[Text], roots: set[str]) -> list[Line]:
-    lines = [line for text in texts if text.roots & roots for line in text.lines if not roots.isdisjoint(line.roots)]
-    return sorted(lines, key=lambda line: (-len(line.roots & roots), len(line.roots)))[:_CLOSEST]
+    def __init__(self, case: Case, passages: Passages) -> None:
+        items = [item for place, item in enumerate(case.items) if place not in case.settled]
+        self.claimed = {
+            word for item in items if not item.is_a("article") and item.word not in REPORTING for word in item.roots
+        }
+        named = [thing for item in case.items for thing in sorted(item.things, key=lambda thing: thing.name)]
+        others = passages.owners(self.claimed)
+        if case.grounds.typed:
+            kinds = {thing.kind for thing in named}
+            dated = case.implied["article"][0] if "article" in case.implied else others
+            others = [o for o in others if o.kind not in kinds and (o.kind != "article" or o in dated)]
+        self.owners = [owner for owner in dict.fromkeys(named + others) if owner in passages.of]
+        self.texts = [text for owner in self.owners for text in passages.of[owner][: _COMMON * _COMMON]]
+
+    def has_root(self, word: str) -> bool:
+        return any(word in text.roots for text in self.texts)
+
+    def has_wording(self, words: tuple[str, ...]) -> bool:
+        return any(f" {' '.join(words)} " in text.wording for text in self.texts)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The sentences that share the most with it, best first."""
+        found = dict.fromkeys(
+            line
+            for text in self.texts
+            if not text.roots.isdisjoint(self.claimed)
+            for word in sorted(self.claimed)
+            for line in text.lines.get(word, [])[: 3 * _COMMON]
+        )
+        return sorted(found, key=lambda line: (-len(line.roots & self.claimed), len(line.roots)))[:_CLOSEST]

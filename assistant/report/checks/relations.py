@@ -28,19 +28,10 @@ def holders(anchor: Thing, role: str) -> set[Thing]:
     return anchor.links.get(role, set())
 
 
-def total(case: Case, anchor: Thing, role: str) -> float | None:
+def total(anchor: Thing, role: str) -> float | None:
     """How many the whole graph has, where the cited rows say."""
-    role = "owners" if role == "parents" and anchor.kind == "company" else role
-    if isinstance(count := anchor.values.get(role), float):
-        return count
-    for listing in case.grounds.listings:
-        if listing.anchors == {anchor} and not listing.filters and not listing.scope:
-            if role in listing.nouns:
-                return listing.total
-            if listing.complete and listing.nouns in ({"people"}, {"companies", "links"}):
-                is_office = role in OFFICES
-                return len(holders(anchor, role)) if is_office == ("people" in listing.nouns) else None
-    return None
+    count = anchor.values.get("owners" if role == "parents" and anchor.kind == "company" else role)
+    return count if isinstance(count, float) else None
 
 
 def _check(case: Case, place: int, role: str) -> None:
@@ -59,12 +50,15 @@ def _check(case: Case, place: int, role: str) -> None:
         return
     case.undecided |= loose
     negation = sentence.negation(place) or sentence.negation(holder.first, 2) or sentence.negation(anchor.first, 1)
-    for one, other in _pairs(case, anchor, holder):
+    pairs = _pairs(case, anchor, holder) + _gapped(case, anchor, holder)
+    for one, other in pairs:
         if reason := _denied(case, one, role, other) if negation is not None else _unsupported(case, one, role, other):
-            case.doubts[place] = reason
+            # Where the rows give this person another office here, no text overrules them.
+            has_office = role in OFFICES and other.things & _reached(one.things, "leaders", 1)
+            (case.reject if has_office else case.doubt)(place, reason)
             return
     case.confirm(place, negation)
-    case.used.update(anchor.members + holder.members)
+    case.used.update(member for pair in pairs for member in pair)
     if negation is None:
         _check_sole(case, place, role, anchor, holder)
 
@@ -73,6 +67,17 @@ def _pairs(case: Case, anchor: Group, holder: Group) -> list[tuple[Item, Item]]:
     if len(anchor.members) == len(holder.members) and case.open_words({"respectively"}):
         return list(zip(anchor.members, holder.members, strict=True))
     return [(one, other) for one in anchor.members for other in holder.members]
+
+
+def _gapped(case: Case, anchor: Group, holder: Group) -> list[tuple[Item, Item]]:
+    """In "A is led by P and B by Q" the verb is left out the second time."""
+    sentence = case.sentence
+    end = max(anchor.last, holder.last) + 1
+    first = sentence.starting.get(sentence.skip(end, wordset(", ; and while")))
+    second = first and sentence.starting.get(sentence.skip(first.last + 1, wordset("by of at to is")))
+    if not (first and second and first.first > end and first.acts and second.acts):
+        return []
+    return _pairs(case, first, second) if anchor.first < holder.first else _pairs(case, second, first)
 
 
 def _reached(things: set[Thing], role: str, steps: int) -> set[Thing]:
@@ -110,7 +115,7 @@ def _unsupported(case: Case, anchor: Item, role: str, holder: Item) -> str | Non
 def _denied(case: Case, anchor: Item, role: str, holder: Item) -> str | None:
     if holder.things & _reached(anchor.things, role, 1):
         return f"The cited rows do have {said(holder)} among the {label(role)} of {said(anchor)}."
-    if anchor.things and all(total(case, thing, role) == len(holders(thing, role)) for thing in anchor.things):
+    if anchor.things and all(total(thing, role) == len(holders(thing, role)) for thing in anchor.things):
         return None
     if case.open_words({"direct", "directly"}) and holder.things & _reached(anchor.things, "reaches", 1):
         case.undecided = True
@@ -136,20 +141,20 @@ def _check_one_sided(case: Case, place: int, role: str, anchor: Group | None, ho
         members = anchor.members if anchor else []
         anchors = anchor.things if anchor else {t for kind in ("company", "person") for t in case.grounds.by_kind[kind]}
         roles = (role, "undirected") if role in ("investors", "investments") else (role,)
-        exists = any(holders(thing, name) or total(case, thing, name) for thing in anchors for name in roles)
+        exists = any(holders(thing, name) or total(thing, name) for thing in anchors for name in roles)
     if negation is not None and not sentence.is_hedged(place):
-        if anchors and all(total(case, thing, role) == 0 for thing in anchors):
+        if anchors and all(total(thing, role) == 0 for thing in anchors):
             case.confirm(place, negation)
             case.used.update(members)
         elif not case.open_words({"unknown"}):
-            case.doubts[place] = f"The cited rows do not show that there are no {label(role or 'such roles')}."
+            case.doubt(place, f"The cited rows do not show that there are no {label(role or 'such roles')}.")
     elif exists:
         case.settled.add(place)
         case.undecided = True
     elif sentence.is_hedged(place) or not members:
         case.items[place].kind = "word"
     else:
-        case.doubts[place] = f"The cited rows show no {said(case.items[place])} relation for {said(members[0])}."
+        case.doubt(place, f"The cited rows show no {said(case.items[place])} relation for {said(members[0])}.")
 
 
 def _check_sole(case: Case, place: int, role: str, anchor: Group, holder: Group) -> None:
@@ -160,7 +165,7 @@ def _check_sole(case: Case, place: int, role: str, anchor: Group, holder: Group)
     if only and term and term.form == "verb" and only[0] > holder.last + 1 and holder.first < place:
         anchor, holder, role = holder, anchor, INVERSE.get(role, role)  # "A supplies only B"
     for thing in anchor.things:
-        count = total(case, thing, role)
+        count = total(thing, role)
         if only and count != len(holder.members):
             known = f"the graph has {count:,.0f}" if count is not None else "the cited rows do not give their total"
             case.reject(only[0], f"These may not be the only {label(role)} of {said(thing)}: {known}.")

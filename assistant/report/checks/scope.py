@@ -22,7 +22,12 @@ def check_scope(case: Case) -> None:
         if place not in case.settled:
             _check_rank(case, place)
     for place in case.open_words(_MORE | _LESS):
-        _check_comparison(case, place)
+        if unbeaten := [n for n in case.open_words({"no"}) if n < place and case.open_words({"than"})]:
+            _check_rank(case, place, unbeaten[0])  # "No company has more revenue than A"
+        elif case.sentence.word(place - 1) == "the" and case.sentence.word(place).endswith("er"):
+            _check_rank(case, place)  # "the larger of the two"
+        else:
+            _check_comparison(case, place)
     for place in case.open_words(UNIVERSALS - {"none"}):
         _check_all(case, place)
     for place in case.open_words(wordset("only sole solely exclusively")):
@@ -70,14 +75,14 @@ def _rank(listing: Listing, thing: Thing, fields: set[str], lowest: bool) -> int
     return None
 
 
-def _check_rank(case: Case, place: int) -> None:
+def _check_rank(case: Case, place: int, negation: int | None = None) -> None:
     sentence, word = case.sentence, case.sentence.word(place)
     ranked = {thing for listing in case.grounds.listings for thing in listing.members}
     if word in ("first", "last") and not case.open_words({"ranks", "ranked", "comes", "rank"}):
         return
     reason = f"No cited result ranks the whole set that way, so {said(case.items[place])} cannot be said."
     fields = _measures(case, place)
-    lowest = (word in _LOWEST) != (sentence.word(place + 1) == "negative")
+    lowest = (word in _LOWEST | _LESS) != (sentence.word(place + 1) == "negative")
 
     def fits(group: Group) -> bool:
         in_phrase = sentence.word(group.last + 1) == "'s" and group.last < place and fields != _SIZES & fields
@@ -98,14 +103,14 @@ def _check_rank(case: Case, place: int) -> None:
         elif objection := _outside(case, listing, group):
             reason = objection
         else:
-            case.confirm(place)
+            case.confirm(place, negation)
             case.settled.update(n for n in range(place - 2, place + 2) if sentence.word(n) in {*ORDINALS, *_BY_DATE})
             case.used.update(group.members if group else ())
             case.undecided |= not fields or greatest > 100
             return
     if (sentence.is_hedged(place) and word in ("most", "leading", "best", "worst", "least")) or word == "leads":
         return
-    case.doubts[place] = reason
+    case.doubt(place, reason)
 
 
 def _outside(case: Case, listing: Listing, group: Group | None) -> str | None:
@@ -163,7 +168,7 @@ def _check_comparison(case: Case, place: int) -> None:
         case.reject(place, "Revenue and employees disagree on this: say which is meant.")
     else:
         names = f"{said(one.members[0])} and {said(other.members[0])}"
-        case.doubts[place] = f"The cited {' or '.join(map(label, sorted(fields)))} of {names} do not compare that way."
+        case.doubt(place, f"The cited {' or '.join(map(label, sorted(fields)))} of {names} do not compare that way.")
 
 
 def _check_all(case: Case, place: int) -> None:
@@ -182,7 +187,7 @@ def _check_all(case: Case, place: int) -> None:
     elif _ranks(case):
         case.settled.add(place)
     else:
-        case.doubts[place] = f"The cited rows are not the whole set, so {said(case.items[place])} cannot be said."
+        case.doubt(place, f"The cited rows are not the whole set, so {said(case.items[place])} cannot be said.")
 
 
 def _ranks(case: Case) -> bool:
@@ -201,6 +206,6 @@ def _check_only(case: Case, place: int) -> None:
         case.settled.add(place)
         case.undecided = True
     else:
-        case.doubts[place] = (
-            f"The cited rows do not show that there is no other, so {said(case.items[place])} cannot be said."
+        case.doubt(
+            place, (f"The cited rows do not show that there is no other, so {said(case.items[place])} cannot be said.")
         )

@@ -29,7 +29,7 @@ def _hold(case: Case, place: int, field: str, owners: set[Thing], reason: str, *
     if owners and not case.bind(place, field, owners):
         case.confirm(place, *also)
     else:
-        case.doubts[place] = reason
+        case.doubt(place, reason)
 
 
 def _check_flag(case: Case, place: int) -> None:
@@ -85,7 +85,7 @@ def _check_empty(case: Case, place: int) -> None:
         for n in clause
     }
     cues = [n for n in clause if named[n]]
-    if not cues or any(sentence.word(n) in FLAGS or sentence.word(n) in _SIGNS for n in clause if n > place):
+    if not cues or any(sentence.word(n) in {*FLAGS, *_SIGNS, "than"} for n in clause if n > place):
         return
     unrecorded = sentence.word(place) in UNKNOWN or any(sentence.word(n) in RECORDING for n in clause)
     for cue in cues:
@@ -106,10 +106,12 @@ def _check_empty(case: Case, place: int) -> None:
             case.undecided = True
         else:
             name = label(min(fields))
-            case.settled.discard(place)
-            case.doubts[place] = (
-                f"The {name} is unknown, which is not none: write “not recorded”."
-                if null and not unrecorded
-                else f"The cited rows do not show that {name} is missing."
+            case.doubt(
+                place,
+                (
+                    f"The {name} is unknown, which is not none: write “not recorded”."
+                    if null and not unrecorded
+                    else f"The cited rows do not show that {name} is missing."
+                ),
             )
             return

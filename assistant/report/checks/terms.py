@@ -34,7 +34,8 @@ class Term(NamedTuple):
 
 _NOUNS = {
     "subsidiaries": "subsidiary|subsidiaries|unit|units|division|divisions|arm|part|child company|daughter company",
-    "owners": "owner|owners|parent company|parent companies|parent organization|parent organisation|parent firm",
+    "owners": "owner|owners|ownership|parent company|parent companies|parent organization|parent organisation"
+    "|parent firm",
     "suppliers": "supplier|suppliers|vendor|vendors|provider|providers|supply chain|supplier base",
     "customers": "customer|customers|client|clients|buyer|buyers|customer base",
     "competitors": "competitor|competitors|rival|rivals|rivalry",
@@ -72,11 +73,12 @@ TERMS = {
 LOOSE = wordset(
     """acquired acquires acquire acquiring bought buys buy buying purchased purchase took take controls controlled part
     unit units division divisions arm relies rely depends depend provides provide father mother son daughter run runs
-    leads led heads headed own portfolio supply leadership leaders related belongs belong belonging"""
+    backs backed funds leads led heads headed own portfolio supply leadership leaders related belongs belong
+    belonging"""
 )
 
 _MEASURES = {
-    "revenue": "revenue revenues sales turnover brings bring bringing generates generate generating takes",
+    "revenue": "revenue revenues sales turnover brings bring bringing generates generate generating takes earns earn",
     "employees": "employees employee staff staffers workers workforce headcount employs employ employing employer "
     "employers people personnel",
     "sentiment": "sentiment tone",
@@ -117,8 +119,8 @@ UNKNOWN = wordset("unknown unavailable missing unrecorded undisclosed unreported
 _UNDATED = "Roles and figures are undated: write “recorded as”, without “{}”."
 _LOCATION = "The rows give locations, not a headquarters: write “has a location in”, without “{}”."
 UNRECORDED = dict.fromkeys(
-    """current currently former formerly since now today presently previously previous ex still longer incumbent
-    until newly outgoing interim longtime once yesterday""".split(),
+    """current currently former formerly since now today presently previously previous ex still longer
+    incumbent until newly outgoing interim longtime once yesterday""".split(),
     _UNDATED,
 ) | dict.fromkeys("headquarters headquartered headquarter hq based".split(), _LOCATION)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from assistant.text import fold
 
-TOKEN = re.compile(r"\d+(?:[.,]\d+)+|(?<=[^\W_])['’]s\b|n['’]t\b|[^\W_]+?(?=n['’]t\b)|[^\W_]+|\n|\S")
+TOKEN = re.compile(r"\d+(?:[.,]\d+)+|(?<=[\w.)!])['’]s\b|n['’]t\b|[^\W_]+?(?=n['’]t\b)|[^\W_]+|\n|\S")
 
 
 def wordset(text: str) -> frozenset[str]:
@@ -33,8 +33,8 @@ FUNCTION = (
     | CONJUNCTIONS
     | SUBORDINATORS
     | wordset(
-        """'s this these those there here them him itself themselves we our us you i one ones also too both either
-        such some any other others another same well then thus hence therefore however moreover furthermore meanwhile
+        """'s this these those there here them him itself themselves we our us you i one ones also too both either such
+        some any other others another same well then thus hence therefore however moreover furthermore meanwhile
         additionally addition overall respectively namely together what how if whether up out off down just turn
         further likewise similarly separately notably finally versus vs whilst own ca wo etc e g mr ms mrs dr"""
     )
@@ -53,14 +53,15 @@ FRAMING = RECORDING | wordset(
     """company companies firm firms business businesses organization organizations organisation organisations entity
     entities corporation person people individual individuals article articles story stories piece pieces item items
     news coverage report reports headline headlined title titled entitled named name names called id ids identifier
-    identified published publishes wrote written writes author authored byline site source sources dated date
-    appeared according include includes included including comprise comprises comprising consists total totals
-    totaling totalling totalled totaled number numbers amount amounts amounting stands stand standing comes come
-    industry industries sector sectors category categories categorized categorised classified classed belongs belong
-    operates operate operating location locations located presence city country role roles position post holds hold
-    holding held puts put gives carries carry score scores row rows result results search matches match matching
-    returned returns mention mentions mentioned mentioning annual dollars usd profile relationship relationships type
-    member members edge link links falls fall serving ranks rank ranked ranking compared reaches reach works work"""
+    identified published publishes wrote written writes author authored byline site source sources dated date appeared
+    according include includes included including comprise comprises comprising consists total totals totaling
+    totalling totalled totaled number numbers amount amounts amounting stands stand standing comes come industry
+    industries sector sectors category categories categorized categorised classified classed belongs belong operates
+    operate operating location locations located presence city country role roles position post holds hold holding held
+    puts put gives carries carry score scores row rows result results search matches match matching returned returns
+    mention mentions mentioned mentioning annual dollars usd profile relationship relationships type member members
+    edge link links falls fall serving ranks rank ranked ranking compared reaches reach works work featured features
+    refers refer along"""
 )
 # The words of an analyst's judgement. They state no event, so a reviewer decides on them.
 OPINION = wordset(
@@ -68,21 +69,21 @@ OPINION = wordset(
     key broad wide narrow deep diverse diversified solid robust healthy modest heavy limited mixed clear complex
     exposure exposed dependence dependency reliance pressure pressures scrutiny uncertainty uncertain opportunity
     opportunities challenge challenges threat threats concern concerns outlook prospects momentum strength strengths
-    weakness scale size footprint reputation reputational regulatory regulation legal competitive competition
-    strategic strategy financial operational commercial market markets demand costs cost margins growth future
-    continued continuing ongoing concentration concentrated integration execution expansion innovation investors
-    confidence trust attention focus picture sign signs signal signals points point indicates indicate indicating
-    reflects reflect reflecting underlines underscores highlights means makes making leaves worth watching watch
-    bears matter matters ahead forward term long short near player base network portfolio chain supply range many
-    several various multiple few much very relatively fairly highly quite rather developments development events
-    issues issue factor factors moves move efforts success failure changes change shift trend trends impact effect
-    influence advantage resilience resilient vulnerable vulnerability stable stability volatility leadership
-    governance structure ties conditions performance activity interest positioned recent recently taken more less"""
+    weakness scale size footprint reputation reputational regulatory regulation legal competitive competition strategic
+    strategy financial operational commercial market markets demand costs cost margins growth future continued
+    continuing ongoing concentration concentrated integration execution expansion innovation investors confidence trust
+    attention focus picture sign signs signal signals points point indicates indicate indicating reflects reflect
+    reflecting underlines underscores highlights means makes making leaves worth watching watch bears matter matters
+    ahead forward term long short near player base network portfolio chain supply range many several various multiple
+    few much very relatively fairly highly quite rather developments development events issues issue factor factors
+    moves move efforts success failure changes change shift trend trends impact effect influence advantage resilience
+    resilient vulnerable vulnerability stable stability volatility leadership governance structure ties conditions
+    performance activity interest positioned recent recently hard difficult judge assess taken more less"""
 )
 REPORTING = wordset(
     """said says say saying stated states announced announces announce announcement noted notes described describes
-    covered covers discusses discussed reporting told tells wrote quoted quotes concerns deals explains ran adds
-    added confirmed revealed details mentions reads"""
+    covered covers discusses discussed reporting told tells wrote quoted quotes concerns deals explains ran adds added
+    confirmed revealed details mentions reads"""
 )
 LEGAL_FORMS = wordset(
     "inc incorporated corp corporation co company ltd limited llc lp plc ag sa nv se gmbh group holdings holding"
@@ -92,13 +93,12 @@ ORDINALS = {
     for rank, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1)
 }
 
-_SAME = """buy bought acquire acquisition purchase takeover
+_SAME = """buy bought acquire acquisition purchase takeover merge merger combine
     sell sold sale divest
     rise rose risen increase grow grew grown growth climb gain jump surge soar raise boost
     fall fell fallen decrease decline drop shrink shrank plunge slump slide slid tumble reduce reduction cut slash
     win won victory beat defeat
     lose lost loss
-    profit earnings
     sue lawsuit suit litigation
     fine penalty
     launch release unveil introduce debut
@@ -111,7 +111,6 @@ _SAME = """buy bought acquire acquisition purchase takeover
     reject refuse refusal
     resign resignation quit
     investigate investigation probe inquiry
-    merge merger
     bankrupt bankruptcy insolvency insolvent
     die death dead
     pay paid payment
@@ -158,9 +157,10 @@ OPPOSITES = {word: {b if a == word else a for a, b in _PAIRS if word in (a, b)} 
 EVENTS = frozenset(
     map(
         root,
-        """rise fall buy sell lose profit sue fine resign investigate merge bankrupt die fraud fired layoffs founded
-        founder recall scandal arrested convicted hacked breach doubled tripled halved chairman chair chairwoman
-        president cfo coo cto partner partnership married retired appointed valuation debt""".split(),
+        """rise fall buy sell lose profit sue fine resign investigate merge bankrupt die fraud fired layoffs
+        founded founder recall scandal arrested convicted hacked breach doubled tripled halved chairman chair
+        chairwoman president cfo coo cto partner partnership married retired appointed valuation debt twice
+        double triple half majority""".split(),
     )
 )
 

@@ -120,9 +120,9 @@ class Case:
         universal = any(self.sentence.word(n) in UNIVERSALS for n in self.sentence.clause(place) if n < place)
         quantity = self.items[place].quantity
         if universal and (quantity is None or quantity.bound):
-            members = [member for listing in self.grounds.listings for member in listing.members if fits(member)]
-            if members:
-                return next((member for member in members if member not in owners), None)
+            everyone = [member for listing in self.grounds.listings for member in listing.members if fits(member)]
+            if everyone:
+                return next((member for member in everyone if member not in owners), None)
         readings = self.subjects(place, fits, peers)
         for members in readings:
             if all(member.things & owners or not member.things for member in members):

@@ -65,7 +65,8 @@ def _allowed(case: Case, clause: tuple[int, ...], present: list[int]) -> int:
     if facts:
         wording = 3 if set(facts) & set(clause) else 2
     else:
-        wording = len(present) > 1 or any(item.is_a("article") for item in case.items)
+        judges = any(case.sentence.word(n) in OPINION for n in clause)
+        wording = judges or len(present) > 1 or any(item.is_a("article") for item in case.items)
     hedged = any(case.sentence.word(n) in HEDGES for n in clause)
     return wording + 2 * hedged + sum(n in present or n in case.doubts or case.items[n].kind == "quote" for n in clause)
 

@@ -97,7 +97,9 @@ def supports_negation(case: Case, place: int, lines: list[Line]) -> bool:
     """Whether a source denies what the negation here denies."""
     sentence = case.sentence
     governed = [n for n in sentence.clause(place) if n > place and case.items[n].roots][:3]
-    if any(n in case.confirmed for n in governed[:2]) and not sentence.is_hedged(place):
+    if any(n in case.confirmed or case.items[n].is_a("article") for n in governed[:2]) and not sentence.is_hedged(
+        place
+    ):
         return False
     for other in governed:
         spot = _spot_of_word(case, other, lines)
@@ -135,7 +137,15 @@ def check_name(case: Case, place: int, sources: Sources) -> None:
 
     item = case.items[place]
     own = _spot_of_word(case, place, sources.lines)
-    rival = best_spot(case, place, sources.lines, is_rival, other_side=0)
+    # The agent of a passive stands on the other side of its verb.
+    agents = {
+        i for ln in sources.lines for n, by in enumerate(ln.items) if by.word == "by" for i in ln.items[n : n + 3]
+    }
+    rivals = [
+        best_spot(case, place, sources.lines, is_rival, other_side=0),
+        best_spot(case, place, sources.lines, lambda other: other in agents and is_rival(other), other_side=1),
+    ]
+    rival = max(filter(None, rivals), key=lambda spot: spot.likeness, default=None)
     if rival is None or rival.likeness < 1:
         return
     # In "Acme CEO Jo Doe said", it is fair to write that Acme said.

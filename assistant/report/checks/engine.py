@@ -14,6 +14,7 @@ from assistant.report.checks.from_results import as_results, grounds_of_rows
 from assistant.report.checks.grammar import Sentence
 from assistant.report.checks.grounds import Grounds
 from assistant.report.checks.items import read
+from assistant.report.checks.json_figures import check_json_numbers
 from assistant.report.checks.language import is_checkable_language
 from assistant.report.checks.passages import Passages
 from assistant.report.checks.prose import check_prose
@@ -31,7 +32,7 @@ _FOR_ROWS = (
     identifiers.check_attributes,
     check_scope,
 )
-_FOR_JSON = (identifiers.check_ids, identifiers.check_dates, check_numbers, identifiers.check_attributes)
+_FOR_JSON = (identifiers.check_ids, identifiers.check_dates, check_json_numbers, identifiers.check_attributes)
 
 
 def check(text: str, evidence: Any) -> list[Finding]:

@@ -6,7 +6,6 @@ from assistant.report.checks.numbers import Quantity, shown
 from assistant.report.checks.terms import FUNCTIONS, INVERSE, MEASURES, OFFICES, UNKNOWN, label
 from assistant.report.checks.words import (
     ARTICLES,
-    CONJUNCTIONS,
     EVENTS,
     FUNCTION,
     NEGATIONS,
@@ -21,24 +20,19 @@ _OTHER_MONEY = wordset(
     funding paid cost costs expenses margin ebitda earnings dividends per quarterly monthly"""
 )
 _GENERAL = {"companies", "people"}
-_OWN_FIELD = ("revenue", "employees", "sentiment")
 _PARTITIVE = wordset("of out")
 _SHOWN = wordset("shown returned cited retrieved here")
 
 
 def check_numbers(case: Case) -> None:
     places = [place for place, item in enumerate(case.items) if item.quantity and place not in case.settled]
-    if not case.grounds.typed:
-        for place in places:
-            _check_untyped(case, place, places)
-        return
     cues = {place: _cues(case, place) for place in places}
     for place in places:
         quantity = case.items[place].quantity
         assert quantity
         fields, words = cues[place]
         peers = [other for other in places if cues[other][0] & fields]
-        reason = _check(case, place, quantity, fields, peers)
+        reason = _misread(case, place, fields, words) or _check(case, place, quantity, fields, peers)
         if reason is None:
             case.confirm(place, *words)
         elif _counts_the_cited(case, place, quantity, fields):
@@ -65,11 +59,7 @@ def _cues(case: Case, place: int) -> tuple[set[str], list[int]]:
             if ahead + 1 < len(case.items) and fields & _GENERAL and fields_at(case, ahead + 1):
                 continue
             return _narrowed(case, place, ahead, fields)
-        if (
-            word in _OTHER_MONEY
-            or root(word) in EVENTS
-            or (not money and case.is_foreign(ahead) and word.endswith("s"))
-        ):
+        if _is_other_matter(word) or (not money and case.is_foreign(ahead) and word.endswith("s")):
             if ahead <= place + 2:
                 return set(), []
             break
@@ -85,7 +75,7 @@ def _cues(case: Case, place: int) -> tuple[set[str], list[int]]:
             break
     for back in range(place - 1, -1, -1):
         word = sentence.word(back)
-        if word in _OTHER_MONEY or root(word) in EVENTS:
+        if _is_other_matter(word):
             return set(), []
         fields = fields_at(case, back)
         if fields and ("revenue" in fields) == money and not (fields <= _GENERAL and _has_cue_before(case, back)):
@@ -94,6 +84,10 @@ def _cues(case: Case, place: int) -> tuple[set[str], list[int]]:
             return fields, [back]
     strange = any(case.is_foreign(n) for n in range(max(place - 2, 0), place))
     return ({"revenue"} if money and not strange else set()), []
+
+
+def _is_other_matter(word: str) -> bool:
+    return word not in MEASURES and (word in _OTHER_MONEY or root(word) in EVENTS)
 
 
 def _has_cue_before(case: Case, place: int) -> bool:
@@ -110,6 +104,20 @@ def _narrowed(case: Case, place: int, noun: int, fields: set[str]) -> tuple[set[
                 inverted = term.form == "verb" and (other < place) != passive
                 return {INVERSE.get(term.role, term.role) if inverted else term.role}, [noun, other]
     return fields, [noun]
+
+
+def _misread(case: Case, place: int, fields: set[str], words: list[int]) -> str | None:
+    """A company's figure is not that of one of its places, or of one of its people."""
+    sentence, cue = case.sentence, max(words, default=place)
+    within = sentence.starting.get(sentence.skip(max(cue, place) + 2, ARTICLES))
+    if within and sentence.word(max(cue, place) + 1) == "in" and within.kinds == {"place"}:
+        listings = case.grounds.listings
+        if not any(within.things & things for one in listings for things in [*one.scope, set(one.members)]):
+            return f"The cited rows give no figure for {said(within.members[0])} alone."
+    actor = sentence.ending.get(min(cue, place) - 1)
+    if actor and actor.kinds == {"person"} and fields == {"revenue"}:
+        return f"The cited rows give no such figure for {said(actor.members[0])}."
+    return None
 
 
 def _check(case: Case, place: int, quantity: Quantity, fields: set[str], peers: list[int]) -> str | None:
@@ -186,7 +194,7 @@ def _outside(case: Case, figure: Figure) -> str | None:
 
 def _repeats_filter(case: Case, quantity: Quantity, fields: set[str]) -> bool:
     for figure in case.grounds.figures_for(Quantity(quantity.value)):
-        if figure.function.startswith("filter") and (figure.field in fields or figure.field not in _OWN_FIELD):
+        if figure.function.startswith("filter") and figure.field in fields:
             side = figure.function.removeprefix("filter")
             named = any(thing.has(figure.field) for item in case.items for thing in item.things)
             if quantity.bound[:1] == side and not named:
@@ -222,7 +230,7 @@ def _counts_the_cited(case: Case, place: int, quantity: Quantity, fields: set[st
     sentence, listings = case.sentence, case.grounds.listings
     if quantity.bound == ">=":
         return any(quantity.value <= len(t.links.get(f, ())) for i in case.items for t in i.things for f in fields)
-    if quantity.unit or quantity.step or quantity.bound:
+    if quantity.unit or quantity.step or quantity.bound or sentence.word(place - 1) in ("number", "no", "#"):
         return False
     opens = all(sentence.word(n) in PREPOSITIONS | ARTICLES | {"according"} for n in range(place))
     if quantity.spelt and quantity.value == 1 and (opens or not fields or sentence.word(place + 1) in ("of", "is")):
@@ -241,45 +249,3 @@ def _counts_the_cited(case: Case, place: int, quantity: Quantity, fields: set[st
         return quantity.value in named | cited | {len(case.grounds.by_kind["company"])}
     reports = any(sentence.word(n) in REPORTING | {"report", "describe", "cover"} for n in later)
     return opens and "articles" in fields and reports and quantity.value in cited
-
-
-def _check_untyped(case: Case, place: int, places: list[int]) -> None:
-    """In other JSON a field is known only by the words of its key."""
-    item, grounds = case.items[place], case.grounds
-    assert item.quantity
-    figures = grounds.figures_for(item.quantity)
-    if item.quantity.unit == "%":
-        figures = figures + grounds.figures_for(Quantity(item.quantity.value / 100, (item.quantity.step or 1) / 100))
-    if item.quantity.spelt and item.quantity.value < 4 and not _near(case, place) & grounds.roots:
-        case.settled.add(place)
-        return
-    if not figures:
-        case.doubt(place, f"The evidence does not give {said(item)}.")
-        return
-    near = _near(case, place)
-    fit = {name: len(roots & near) for name, roots in grounds.fields_named(near).items()}
-    best = max(fit.values(), default=0)
-    meant = {name for name, score in fit.items() if score == best}
-    chosen = [figure for figure in figures if figure.field in meant] if meant else figures
-    owners = {figure.owner for figure in chosen if figure.owner}
-    if "-" in (case.sentence.word(place - 1), case.sentence.word(place + 1)) and not item.quantity.spelt:
-        case.confirm(place)  # One of a pair, as in a range or a vote, whose words are not its own.
-    elif not chosen:
-        case.doubt(place, f"The evidence does not give {said(item)} for “{min(meant)}”.")
-    elif meant and owners and (wrong := case.bind(place, chosen[0].field, owners)):
-        case.doubt(place, f"{said(item)} is not the “{chosen[0].field}” of {said(wrong)}.")
-    else:
-        case.confirm(place)
-
-
-def _near(case: Case, place: int) -> set[str]:
-    """The roots of the words after a number up to the next one, or if they name no field, of those before it."""
-    for step in (1, -1):
-        roots: set[str] = set()
-        for other in range(place + step, place + 7 * step, step):
-            if case.sentence.kind(other) not in ("word", "name") or case.sentence.word(other) in CONJUNCTIONS:
-                break
-            roots.update(case.items[other].roots if case.sentence.kind(other) == "word" else ())
-        if case.grounds.fields_named(roots):
-            return roots
-    return set()

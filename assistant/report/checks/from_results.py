@@ -182,8 +182,8 @@ def _add_aggregate(grounds: Grounds, row: Row, listing: Listing) -> Thing:
             grounds.figures += [Figure(anchor, role, count) for anchor in listing.anchors or [None]]
     if (missing := as_number(row.get("missing"))) is not None:
         grounds.figures.append(Figure(None, "unknown", missing))
-    if (name := _text(row, "field")) and (value := as_number(row.get("value"))) is not None:
-        grounds.figures.append(Figure(group, SAME_MEASURE.get(name, name), value, str(row["aggregate"]), listing))
+    if (field := _text(row, "field")) and (value := as_number(row.get("value"))) is not None:
+        grounds.figures.append(Figure(group, SAME_MEASURE.get(field, field), value, str(row["aggregate"]), listing))
     return group or grounds.thing("set", None)
 
 
@@ -194,9 +194,9 @@ def _period(value: object) -> Moment | None:
 
 def _add_row(grounds: Grounds, row: Row) -> Thing:
     company = None
-    if name := _text(row, "name", "organization", "company_name"):
-        person_only = row.get("person_name") == name and not row.get("company_id")
-        company = None if person_only else grounds.thing("company", name, _text(row, "company_id"))
+    if called := _text(row, "name", "organization", "company_name"):
+        person_only = row.get("person_name") == called and not row.get("company_id")
+        company = None if person_only else grounds.thing("company", called, _text(row, "company_id"))
     if "article_id" in row:
         thing = grounds.thing("article", _text(row, "title"), _text(row, "article_id"))
     elif _text(row, "person_name"):
@@ -239,7 +239,6 @@ def _add_edge(grounds: Grounds, edge: Row) -> None:
         name = _text(edge, end)
         kind = "person" if is_person or ("person", name) in grounds.things else "company"
         ends.append(grounds.thing(kind, name, _text(edge, f"{end}_id")))
-    grounds.literals.add(str(edge.get("type")))
     if role == "investors" and edge.get("directed") is False:
         role = "undirected"
         ends[1].links[role].add(ends[0])
@@ -248,13 +247,20 @@ def _add_edge(grounds: Grounds, edge: Row) -> None:
 
 def _add_thresholds(grounds: Grounds, args: Row) -> None:
     """A sentence may repeat the filters that the database applied."""
-    for name in ("revenue", "employees", "sentiment", "has", "person_has", "group_size", "hops"):
-        text = str(args.get(name, "")).replace("..", " ")
+    conditions = [(name, str(args.get(name, ""))) for name in ("revenue", "employees", "sentiment")]
+    for name in ("has", "person_has"):
+        for condition in _each(args, name, str) or [str(args.get(name, ""))]:
+            counted = re.split(r"[^a-z_]", condition)[0]
+            conditions.append((SAME_MEASURE.get(counted, counted), condition))
+    for name, condition in conditions:
+        text = condition[:300].replace("..", " ")
         for start in re.finditer(r"(?<![\d.,-])-?\d", text):
             if number := read_number(text, start.start()):
                 side = re.search(r"([<>])=?\s*\$?$", text[: start.start()])
                 grounds.figures.append(Figure(None, name, number[0].value, "filter" + (side[1] if side else "")))
-    text = str(args.get("date", "")).replace("..", " ")
+    if hops := as_number(args.get("hops")):
+        grounds.figures.append(Figure(None, "distance", hops, "filter"))
+    text = str(args.get("date", ""))[:300].replace("..", " ")
     for start in re.finditer(r"(?<![\d-])\d{4}", text):
         date = read_date(text, start.start())
         period = date[0][0] if date else Moment(int(start[0]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assistant.report.checks.case import Case, listed, said
+from assistant.report.checks.dates import Moment
 from assistant.report.checks.findings import Finding
 from assistant.report.checks.grounds import Grounds, Thing
 from assistant.report.checks.terms import MEASURES
@@ -18,6 +19,7 @@ _MARKUP = {
 }
 _INVISIBLE = re.compile(CONTROLS.pattern + "|[\u200b-\u200f\u2060-\u2064\ufeff]")
 _BEFORE_ID = wordset(": = is of ` # number")
+_SIDES = {"before": -1, "after": 1}
 _VALUES = ("number", "name", "quote")
 _ATTRIBUTES = ("place", "industry", "site", "author")
 
@@ -88,7 +90,10 @@ def check_dates(case: Case) -> None:
     for place in places:
         item = case.items[place]
         fields: dict[str, set[Thing]] = {}
-        for moment in item.moments:
+        if side := _SIDES.get(case.sentence.word(place - 1)):
+            fields = _dated_beyond(case.grounds, item.moments[0], side)
+            case.settled.add(place - 1)
+        for moment in () if side else item.moments:
             for name, owners in case.grounds.dates.get(moment, {}).items():
                 fields[name] = fields.get(name, set()) | owners
         if not fields:
@@ -102,6 +107,18 @@ def check_dates(case: Case) -> None:
             else:
                 case.confirm(place)
                 case.doubts.pop(place, None)
+
+
+def _dated_beyond(grounds: Grounds, limit: Moment, side: int) -> dict[str, set[Thing]]:
+    """What is dated before (-1) or after (1) a year, a month or a day."""
+    stated = tuple(part for part in limit[:3] if part)
+    fields: dict[str, set[Thing]] = {}
+    for moment, owners in grounds.dates.items() if limit.year else ():
+        parts = tuple(part for part in moment[:3] if part)
+        if moment.year and len(parts) == len(stated) and (parts > stated) - (parts < stated) == side:
+            for name, things in owners.items():
+                fields.setdefault(name, set()).update(things)
+    return fields
 
 
 def _dates_a_figure(case: Case, place: int) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from assistant.report.checks import dates, numbers
 from assistant.report.checks.grounds import Grounds, Thing
-from assistant.report.checks.terms import FLAGS, MEASURES, TERMS, UNKNOWN, UNRECORDED, Term
+from assistant.report.checks.terms import FLAGS, MEASURES, ROLE_OF_EDGE, TERMS, UNKNOWN, UNRECORDED, Term
 from assistant.report.checks.words import (
     AUXILIARIES,
     EVENTS,
@@ -45,6 +45,7 @@ _COMMON = (
     | wordset("all each every only most top last next new average even unlike before beyond looking")
 )
 _DERIVED = re.compile(r".{3,}(?:ly|ing|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|ship|[^su]s)$")
+_SINGULAR = wordset("'s is has was does employs operates generates reports brings says holds serves sits makes")
 _TERM_STARTS = {phrase[0] for phrase in TERMS}
 _LONGEST_TERM = max(map(len, TERMS))
 _LONGEST_SENTENCE = 250
@@ -140,7 +141,7 @@ def _is_name(item: Item, after: Item | None, opens: bool) -> bool:
     # Any word has a capital here. One that acts like a singular name is taken for a name.
     if after is None or root(item.word) in EVENTS:
         return False
-    if after.word in ("'s", "is", "has", "was") or (after.term and after.term.form == "verb"):
+    if after.word in _SINGULAR or (after.term and after.term.form == "verb"):
         return not item.word.endswith(("tion", "ment", "ness", "ity", "ship"))
     acts = after.word in AUXILIARIES | REPORTING | {"(", "and", "to"} or after.word.endswith(("ed", "s"))
     capital = after.kind == "word" and after.text[0].isupper()
@@ -223,8 +224,10 @@ class _Scanner:
         if not match or (match[0].isalpha() and len(match[0]) < 16) or (match[0][0].isdigit() and len(match[0]) < 16):
             return None
         code = match[0]
-        if code in ("company_id", "article_id", "person_id") or code in self.grounds.literals:
-            return Item("word", start, match.end(), code.lower(), ("id" if code.endswith("_id") else "type",))
+        if code in ROLE_OF_EDGE and self.grounds.typed:
+            return replace(self._item("term", start, match.end()), term=Term(ROLE_OF_EDGE[code], "edge"))
+        if code in ("company_id", "article_id", "person_id"):
+            return Item("word", start, match.end(), code, ("id",))
         head = re.split(r"(?<=[-_])", code.lower())[0]
         like_ours = (head != code.lower() or len(code) > 5) and head in self.grounds.id_shapes
         scrambled = "-" not in code and len(re.findall(r"[a-z][A-Z]", code)) > 3
@@ -232,7 +235,8 @@ class _Scanner:
         return self._item("id", start, match.end()) if like_ours or scrambled or numbered or "_" in code else None
 
     def _term(self, place: int) -> Item | None:
-        if self.words[place] not in _TERM_STARTS or not self.grounds.typed:
+        in_name = self.words[place] in LEGAL_FORMS and not self.tokens[place][0].islower()
+        if self.words[place] not in _TERM_STARTS or in_name or not self.grounds.typed:
             return None
         for length in range(min(_LONGEST_TERM, len(self.words) - place), 0, -1):
             if term := TERMS.get(tuple(self.words[place : place + length])):

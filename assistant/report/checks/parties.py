@@ -43,7 +43,7 @@ class Parties(NamedTuple):
 def parties(sentence: Sentence, place: int) -> Parties:
     term = sentence.items[place].term
     assert term
-    found = _of_verb(sentence, place) if term.form == "verb" else _of_noun(sentence, place)
+    found = {"verb": _of_verb, "noun": _of_noun, "edge": _of_edge}[term.form](sentence, place)
     return _by_kind(sentence, place, found) if term.role in (*OFFICES, "leaders") and term.form == "noun" else found
 
 
@@ -64,10 +64,21 @@ def _actor_at(sentence: Sentence, place: int) -> Group | None:
     return None
 
 
+def _of_edge(sentence: Sentence, place: int) -> Parties:
+    """The two names nearest to an edge's type, in the order in which they stand."""
+    actors = sorted(filter(_acts, sentence.groups), key=lambda group: abs(group.first - place))[:2]
+    if len(actors) == 1 and len(actors[0].members) == 2:
+        actors = [Group([member], actors[0].first, actors[0].last) for member in actors[0].members]
+    return Parties(*sorted(actors, key=lambda group: group.first)) if len(actors) == 2 else Parties(None, None)
+
+
 def _of_verb(sentence: Sentence, place: int) -> Parties:
     if sentence.word(place - 1) == "-" and (agent := sentence.ending.get(place - 2)):  # "A-owned B"
         other = _actor_at(sentence, place + 1) or sentence.before(place, lambda g: g.acts and g is not agent)
         return Parties(other, agent)
+    if sentence.word(place - 1) in ("it", "they") and sentence.word(place - 2) in RELATIVES:  # "B, which it owns"
+        other = sentence.ending.get(sentence.skip(place - 3, wordset(","), -1))
+        return Parties(other, sentence.before(place, lambda group: group.acts and group is not other))
     subject = sentence.before(place, _acts)
     target = None
     for ahead in range(place + 1, min(place + 10, len(sentence.items))):
@@ -80,6 +91,8 @@ def _of_verb(sentence: Sentence, place: int) -> Parties:
             break
     if target and sentence.word(target.last + 1) == "'s" and sentence.kind(target.last + 2) == "term":
         target = _actor_at(sentence, target.last + 3) or target  # "A owns B's supplier C"
+    if target and subject is None and sentence.word(target.last + 1) in ("include", "includes", "are", "is", ":"):
+        subject = sentence.starting.get(sentence.skip(target.last + 1, _LEADS_IN))  # "Companies owned by A include B"
     ends = target.first if target else place + 3
     if any(sentence.word(n) == "by" for n in range(place + 1, ends)):
         return Parties(subject, target)
@@ -133,13 +146,9 @@ def _of_noun(sentence: Sentence, place: int) -> Parties:
         right_holder = None
     set_off = sentence.word(lead) in (",", "(") and sentence.word(lead + 1) not in ("a", "an", "one")
     holder = right_holder if right_holder and (left_holder is None or set_off) else left_holder
-    if anchor is None and holder:  # "For A, the suppliers are B and C"
-        anchor = sentence.before(place, lambda group: group.acts and group is not holder and _is_frame(sentence, group))
+    if anchor is None and holder:  # "For A, the suppliers are B and C", or "A holds B as a subsidiary"
+        anchor = sentence.before(place, lambda group: group.acts and group.members[0] not in holder.members)
     return Parties(anchor, holder)
-
-
-def _is_frame(sentence: Sentence, group: Group) -> bool:
-    return sentence.word(group.first - 1) in ("for", "at") or sentence.word(group.last + 1) == ":"
 
 
 def _ending_at(sentence: Sentence, place: int) -> Group | None:
@@ -194,7 +203,8 @@ def _by_kind(sentence: Sentence, place: int, found: Parties) -> Parties:
     company = next((group for group in reversed(sides) if group is not person and group.kinds != {"person"}), None)
     if person is None:
         nearby = [sentence.before(place, is_person), sentence.after(place, is_person)]
-        person = next((g for g in nearby if g and g.things and not _has_office(sentence, g, place)), None)
+        counted = any(sentence.kind(n) == "number" for n in sentence.clause(place) if 0 < n - place < 4)
+        person = next((g for g in nearby if g and g.things and not (counted or _has_office(sentence, g, place))), None)
     if company is None:
         company = sentence.before(place, is_company) or sentence.after(place, is_company)
     return Parties(company, person)

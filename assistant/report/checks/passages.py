@@ -1,6 +1,7 @@
 """The running text of the evidence, read into sentences and indexed by root."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -100,11 +101,15 @@ class Sources:
     @cached_property
     def lines(self) -> list[Line]:
         """The sentences that share the most with it, best first."""
+        return self.closest(self.claimed)
+
+    def closest(self, roots: Collection[str]) -> list[Line]:
+        """The same, among those that have one of these roots."""
         found = dict.fromkeys(
             line
             for text in self.texts
             if not text.roots.isdisjoint(self.claimed)
-            for word in sorted(self.claimed)
+            for word in sorted(roots)
             for line in text.lines.get(word, [])[: 3 * _COMMON]
         )
         return sorted(found, key=lambda line: (-len(line.roots & self.claimed), len(line.roots)))[:_CLOSEST]

@@ -1,5 +1,7 @@
 """What the fields did not account for must come from the cited text, or be an outlook that adds no fact."""
 
+from itertools import pairwise
+
 from assistant.report.checks import distortions
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.coverage import check_coverage, has_content
@@ -7,7 +9,7 @@ from assistant.report.checks.dates import Moment
 from assistant.report.checks.items import Item
 from assistant.report.checks.parties import parties
 from assistant.report.checks.passages import Passages, Sources
-from assistant.report.checks.terms import INVERSE, UNKNOWN, UNRECORDED
+from assistant.report.checks.terms import HEADQUARTERS, INVERSE, UNKNOWN, UNRECORDED
 from assistant.report.checks.words import FRAMING, NEGATIONS, REPORTING, root
 
 _DEMONYMS = ("an", "es", "ish", "in", "ic", "k", "ch")
@@ -21,6 +23,8 @@ def check_prose(case: Case, passages: Passages) -> None:
             case.reject(place, reason)
     content = [place for place in case.unsettled() if has_content(case.items[place])]
     case.undecided |= bool(content) or any(item.things and item not in case.used for item in case.items)
+    if case.grounds.typed and not case.findings:
+        _check_unexplained_pair(case, sources)
     if content and not case.findings:
         check_coverage(case, content, sources)
     if case.findings or all(case.items[place].kind == "name" for place in content) or not sources.lines:
@@ -31,6 +35,19 @@ def check_prose(case: Case, passages: Passages) -> None:
         item = case.items[place]
         if item.kind == "name" and item not in case.used and not item.is_a(*_ABOUT_ARTICLES) and not case.findings:
             distortions.check_name(case, place, sources)
+
+
+def _check_unexplained_pair(case: Case, sources: Sources) -> None:
+    """Two names in one clause are said to have to do with each other, whatever the verb."""
+    sentence = case.sentence
+    actors = [group for group in sentence.groups if group.things and group.kinds <= {"company", "person"}]
+    for one, other in pairwise(actors):
+        unused = case.used.isdisjoint(one.members + other.members) and one.things != other.things
+        together = sentence.clauses[one.last] == sentence.clauses[other.first] and not sentence.is_hedged(other.first)
+        if unused and together and not any(map(sources.has_root, one.members[0].roots + other.members[0].roots)):
+            names = f"{said(one.members[0])} and {said(other.members[0])}"
+            return case.reject(one.first, f"The cited rows do not say this of {names}.", other.last)
+    return None
 
 
 def _objection(case: Case, place: int, sources: Sources) -> str | None:
@@ -45,8 +62,9 @@ def _objection(case: Case, place: int, sources: Sources) -> str | None:
         return None if supported else doubt or f"Nothing in the cited rows supports {said(item)} here."
     if item.word in UNKNOWN and case.grounds.typed and not doubt and not sources.has_root(root(item.word)):
         return None if case.sentence.is_hedged(place) else f"Nothing in the cited rows supports {said(item)} here."
-    if item.word in UNRECORDED and case.grounds.typed:
-        return _to_unrecorded(case, place, sources)
+    phrase = item.word if item.word in UNRECORDED else f"{item.word} {case.sentence.word(place + 1)}"
+    if phrase in UNRECORDED and case.grounds.typed:
+        return _to_unrecorded(case, place, phrase, sources)
     if doubt is None:
         return None
     if item.quantity or item.moments:
@@ -86,14 +104,14 @@ def _is_demonym(case: Case, word: str) -> bool:
     return word.endswith(_DEMONYMS) and word[: max(4, len(word) - 4)] in case.grounds.place_stems
 
 
-def _to_unrecorded(case: Case, place: int, sources: Sources) -> str | None:
-    sentence, word = case.sentence, case.sentence.word(place)
+def _to_unrecorded(case: Case, place: int, word: str, sources: Sources) -> str | None:
+    sentence = case.sentence
     reason = UNRECORDED[word].format(word)
-    if word.startswith(("head", "hq", "based")):
+    if word in HEADQUARTERS:
         of_place = word != "based" or sentence.word(place + 1) == "in" or sentence.kind(place - 2) == "name"
         return reason if of_place and not any(map(sources.has_root, (root("headquarters"), root("based")))) else None
     of_fields = any(not case.items[n].moments and not case.items[n].is_a(*_ABOUT_ARTICLES) for n in case.confirmed)
-    in_text = not of_fields or any(root(word) in line.roots for line in sources.lines[:1])
+    in_text = not of_fields or any(root(word.split()[-1]) in line.roots for line in sources.lines[:1])
     return None if in_text or sentence.is_hedged(place) else reason
 
 
@@ -113,7 +131,9 @@ def _to_value(case: Case, place: int, doubt: str, sources: Sources) -> str | Non
     # The value must be told of the same matter, not merely occur in the text.
     words = [other for other in case.items if other.kind in ("word", "term") and other.word not in FRAMING | REPORTING]
     matter = {word for other in words for word in other.roots}
-    lines = [line for line in sources.lines if line.around & matter or not case.grounds.typed]
+    lines = [
+        line for line in sources.lines + sources.closest(item.roots) if line.around & matter or not case.grounds.typed
+    ]
     own = distortions.best_spot(case, place, lines, is_same)
     if own is None:
         return doubt

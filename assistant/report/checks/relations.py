@@ -11,6 +11,8 @@ from assistant.report.checks.words import RECORDING, wordset
 _INDIRECT = wordset("indirect indirectly through via hops hop steps tier ultimately ultimate")
 _ONE_OF = wordset("a an one among amongst co include includes including") | RECORDING
 _ONLY = wordset("only sole solely single exclusive exclusively alone lone")
+_IN_ALL = wordset("are consists comprises comprise")
+_SOME = wordset("among amongst some include includes including other several examples shown cited notable such")
 _LONGEST_PATH = 3
 
 
@@ -39,6 +41,8 @@ def _check(case: Case, place: int, role: str) -> None:
     found = parties(sentence, place)
     anchor, holder = found.anchor, found.holder
     loose = item.words[0] in LOOSE
+    if anchor and holder and _is_undirected(item, anchor.first < place < holder.first):
+        anchor, holder = (holder, anchor) if anchor.things & _reached(holder.things, role, 1) else (anchor, holder)
     if INVERSE.get(role) == role and (both := holder or anchor) and not (anchor and holder) and len(both.members) > 1:
         anchor, holder = Group(both.members[:1], 0, 0), Group(both.members[1:], 0, 0)  # "A and B compete"
     if (loose and not (anchor and holder)) or (loose and role == "ceos" and holder and "company" in holder.kinds):
@@ -61,6 +65,11 @@ def _check(case: Case, place: int, role: str) -> None:
     case.used.update(member for pair in pairs for member in pair)
     if negation is None:
         _check_sole(case, place, role, anchor, holder)
+
+
+def _is_undirected(item: Item, between_them: bool) -> bool:
+    """Writing "a HAS_SUPPLIER edge between A and B" claims no direction, while "A HAS_SUPPLIER B" does."""
+    return item.term is not None and item.term.form == "edge" and not between_them
 
 
 def _pairs(case: Case, anchor: Group, holder: Group) -> list[tuple[Item, Item]]:
@@ -150,11 +159,20 @@ def _check_one_sided(case: Case, place: int, role: str, anchor: Group | None, ho
             case.doubt(place, f"The cited rows do not show that there are no {label(role or 'such roles')}.")
     elif exists:
         case.settled.add(place)
+        case.used.update(members if holder else ())
         case.undecided = True
     elif sentence.is_hedged(place) or not members:
         case.items[place].kind = "word"
     else:
         case.doubt(place, f"The cited rows show no {said(case.items[place])} relation for {said(members[0])}.")
+
+
+def _is_exhaustive(case: Case, place: int, holder: Group) -> bool:
+    """As in "the board consists of A and B" and "its suppliers are A and B"."""
+    sentence = case.sentence
+    between = {sentence.word(n) for n in range(place + 1, holder.first)}
+    partly = any(item.word in _SOME or item.quantity for item in case.items[: holder.first])
+    return bool(between & _IN_ALL) and not partly
 
 
 def _check_sole(case: Case, place: int, role: str, anchor: Group, holder: Group) -> None:
@@ -169,6 +187,8 @@ def _check_sole(case: Case, place: int, role: str, anchor: Group, holder: Group)
         if only and count != len(holder.members):
             known = f"the graph has {count:,.0f}" if count is not None else "the cited rows do not give their total"
             case.reject(only[0], f"These may not be the only {label(role)} of {said(thing)}: {known}.")
+        if count and count > len(holder.members) and _is_exhaustive(case, place, holder):
+            case.reject(place, f"{said(thing)} has {count:,.0f} {label(role)}, not just these: write “include”.")
         several = max(count or 0, len(holders(thing, role))) > len(holder.members) == 1
         if role == "ceos" and several and not any(item.word in _ONE_OF for item in case.items):
             others = listed(holders(thing, role))

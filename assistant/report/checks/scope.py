@@ -6,20 +6,24 @@ from assistant.report.checks.figures import fields_at
 from assistant.report.checks.grammar import Group
 from assistant.report.checks.grounds import Listing, Thing
 from assistant.report.checks.terms import label
-from assistant.report.checks.words import ORDINALS, wordset
+from assistant.report.checks.words import HEDGES, OPINION, ORDINALS, wordset
 
-_HIGHEST = wordset("largest biggest highest greatest most top leading leads first latest newest best")
+_HIGHEST = wordset("largest biggest highest greatest most top leading leads leader first latest newest best")
 _LOWEST = wordset("smallest lowest fewest least oldest earliest last bottom worst")
-_BY_DATE = wordset("latest newest oldest earliest recent recently")
-_MORE = wordset("more larger bigger higher greater exceeds exceed ahead above outranks surpasses tops dwarfs outstrips")
-_LESS = wordset("less fewer smaller lower behind below trails trail lags")
+_BY_DATE = wordset("latest newest oldest earliest recent recently before after earlier later newer older")
+_MORE = wordset(
+    """more larger bigger higher greater exceeds exceed ahead above outranks surpasses tops dwarfs outstrips after
+    later newer"""
+)
+_LESS = wordset("less fewer smaller lower behind below trails trail lags before earlier older")
+_RANKING = wordset("ranks ranked rank ranking comes place")
 _SIZES = {"revenue", "employees"}
 _NOT_MEASURES = {"companies", "people"}
 
 
 def check_scope(case: Case) -> None:
-    for place in case.open_words(_HIGHEST | _LOWEST | (ORDINALS.keys() if case.open_words({"ranks"}) else set())):
-        if place not in case.settled:
+    for place in range(len(case.items)):
+        if place not in case.settled and _claims_a_rank(case, place):
             _check_rank(case, place)
     for place in case.open_words(_MORE | _LESS):
         if unbeaten := [n for n in case.open_words({"no"}) if n < place and case.open_words({"than"})]:
@@ -28,10 +32,25 @@ def check_scope(case: Case) -> None:
             _check_rank(case, place)  # "the larger of the two"
         else:
             _check_comparison(case, place)
+    for place in case.open_words({"same"}):
+        _check_same(case, place)
     for place in case.open_words(UNIVERSALS - {"none"}):
         _check_all(case, place)
     for place in case.open_words(wordset("only sole solely exclusively")):
         _check_only(case, place)
+
+
+def _claims_a_rank(case: Case, place: int) -> bool:
+    sentence = case.sentence
+    word, following = sentence.word(place), sentence.word(place + 1)
+    if word in ORDINALS or word == "last":
+        return any(item.word in _RANKING for item in case.items) and following not in _HIGHEST | _LOWEST | {"-"}
+    if word in ("main", "primary", "principal"):
+        return sentence.kind(place + 1) == "term"
+    if word in ("number", "no", "#"):
+        return sentence.kind(place + 1) == "number" and place + 1 not in case.settled
+    judges = following in OPINION | HEDGES and following not in _BY_DATE and following != "player"  # "the biggest risk"
+    return (word in _HIGHEST | _LOWEST and not judges) or (word, following) == ("tops", "the")
 
 
 def _measures(case: Case, place: int) -> set[str]:
@@ -78,8 +97,6 @@ def _rank(listing: Listing, thing: Thing, fields: set[str], lowest: bool) -> int
 def _check_rank(case: Case, place: int, negation: int | None = None) -> None:
     sentence, word = case.sentence, case.sentence.word(place)
     ranked = {thing for listing in case.grounds.listings for thing in listing.members}
-    if word in ("first", "last") and not case.open_words({"ranks", "ranked", "comes", "rank"}):
-        return
     reason = f"No cited result ranks the whole set that way, so {said(case.items[place])} cannot be said."
     fields = _measures(case, place)
     lowest = (word in _LOWEST | _LESS) != (sentence.word(place + 1) == "negative")
@@ -118,6 +135,8 @@ def _outside(case: Case, listing: Listing, group: Group | None) -> str | None:
     refers = any(item.term or item.word in ("its", "these", "them", "their") for item in case.items)
     if listing.anchors and not listing.anchors & named and not refers and "articles" not in listing.nouns:
         return "The ranking is only among the companies linked to the one that was searched: say so."
+    if case.open_words({"world", "worldwide", "globally", "global"}):
+        return "The ranking is only of what the graph records: say so."
     if listing.nearest:
         return "The cited rows are the nearest to a query, not a ranking."
     if listing.anchors and group and listing.anchors >= set(listing.members) and len(group.members) < 2:
@@ -136,10 +155,9 @@ def _places_claimed(case: Case, place: int, named: int) -> tuple[int, float]:
         return rank, rank + named - 1
     for other in (place - 1, place + 1):
         quantity = case.items[other].quantity if 0 <= other < len(case.items) else None
-        if quantity and not quantity.unit and 1 < quantity.value <= 100 and other not in case.confirmed:
+        if quantity and not quantity.unit and 1 <= quantity.value <= 100 and other not in case.confirmed:
             case.settled.add(other)
-            case.doubts.pop(other, None)
-            return 1, quantity.value
+            return int(quantity.value) if sentence.word(place) in ("number", "no", "#") else 1, quantity.value
     lead = sentence.skip(place - 1, wordset("the its 's"), -1)
     among = sentence.word(lead) == "among" or (sentence.word(lead) == "of" and sentence.kind(lead - 1) == "number")
     return 1, 1000 if among or case.open_words({"include", "includes"}) else named
@@ -152,10 +170,13 @@ def _check_comparison(case: Case, place: int) -> None:
         return any(thing.values for thing in group.things)
 
     one, other = sentence.before(place, fits), sentence.after(place, fits)
-    if not one or not other or other.first - place > 9:
-        return
-    worded = sentence.word(place).endswith("er") or sentence.word(place) in ("more", "less")
-    if worded and not any(sentence.word(n) == "than" for n in range(place, other.first)):
+    word = sentence.word(place)
+    fronted = [g for g in sentence.groups if g.last < place and sentence.word(g.first - 2) in ("compared", "relative")]
+    if fronted:  # "Compared with B, A has more"
+        other = fronted[0]
+    elif other and (word in ("more", "less") or (word.endswith("er") and word != "after")):
+        other = other if any(sentence.word(n) == "than" for n in range(place, other.first)) else None
+    if not one or not other or other.first - place > 9 or (word in _BY_DATE and other.kinds != {"article"}):
         return
     fields = _measures(case, place) or _SIZES
     more = (sentence.word(place) in _MORE) != (sentence.word(place + 1) == "negative")
@@ -169,6 +190,13 @@ def _check_comparison(case: Case, place: int) -> None:
     else:
         names = f"{said(one.members[0])} and {said(other.members[0])}"
         case.doubt(place, f"The cited {' or '.join(map(label, sorted(fields)))} of {names} do not compare that way.")
+
+
+def _check_same(case: Case, place: int) -> None:
+    fields = fields_at(case, place + 1) if place + 1 < len(case.items) else set()
+    for field in fields & _SIZES:
+        if len({thing.values[field] for item in case.items for thing in item.things if field in thing.values}) > 1:
+            case.doubt(place, f"The cited figures for {label(field)} differ.")
 
 
 def _check_all(case: Case, place: int) -> None:

@@ -14,7 +14,8 @@ _EMPTY_FIELDS = {"author": "author", "byline": "author", "date": "date", "site":
 
 def check_states(case: Case) -> None:
     for place in case.open_words(UNKNOWN | NEGATIONS):
-        _check_empty(case, place)
+        if place not in case.settled:
+            _check_empty(case, place)
     for place in case.open_words(FLAGS):
         _check_flag(case, place)
     for place in case.open_words(_SIGNS):
@@ -87,7 +88,9 @@ def _check_empty(case: Case, place: int) -> None:
     cues = [n for n in clause if named[n]]
     if not cues or any(sentence.word(n) in {*FLAGS, *_SIGNS, "than"} for n in clause if n > place):
         return
-    unrecorded = sentence.word(place) in UNKNOWN or any(sentence.word(n) in RECORDING for n in clause)
+    unrecorded = sentence.word(place) in UNKNOWN or any(
+        sentence.word(n) in RECORDING and not (n == place - 1 and n - 1 in sentence.ending) for n in clause
+    )
     for cue in cues:
         fields = named[cue]
         zero = {t for t in _things(case) if any(t.values.get(name) == 0 for name in fields)}
@@ -100,7 +103,7 @@ def _check_empty(case: Case, place: int) -> None:
         null = {t for t in _things(case) if any(name in t.values and t.values[name] is None for name in fields)}
         owners = (null if unrecorded else set()) | (zero if sentence.word(place) in NEGATIONS else set())
         if owners and not case.bind(cue, min(fields), owners):
-            case.confirm(place, cue)
+            case.confirm(place, cue, *(n for n in clause if sentence.word(n) in ("neither", "nor")))
         elif fields & {"articles"} and any(not listing.total for listing in case.grounds.listings):
             case.confirm(place, cue)
             case.undecided = True

@@ -29,11 +29,11 @@ ROLE_OF_EDGE = {
 class Term(NamedTuple):
     role: str
     form: str
-    """A `noun` names the holder, and a `verb` has the holder as its subject."""
+    """A `noun` names the holder, a `verb` has the holder as its subject, and an `edge` is the graph's own type."""
 
 
 _NOUNS = {
-    "subsidiaries": "subsidiary|subsidiaries|unit|units|division|divisions|arm|part|child company|daughter company",
+    "subsidiaries": "subsidiary|subsidiaries|unit|units|division|divisions|arm|part|holdings|child company",
     "owners": "owner|owners|ownership|parent company|parent companies|parent organization|parent organisation"
     "|parent firm",
     "suppliers": "supplier|suppliers|vendor|vendors|provider|providers|supply chain|supplier base",
@@ -41,7 +41,8 @@ _NOUNS = {
     "competitors": "competitor|competitors|rival|rivals|rivalry",
     "investors": "investor|investors|backer|backers|shareholder|shareholders",
     "investments": "investment|investments|portfolio|portfolio company|portfolio companies",
-    "ceos": "ceo|ceos|chief executive|chief executives|chief executive officer|chief executive officers|boss|helm",
+    "ceos": "ceo|ceos|chief executive|chief executives|chief executive officer|chief executive officers|boss|helm"
+    "|top job|top executive",
     "board_members": "board|boards|board member|board members|director|directors|board of directors|board seat"
     "|board seats|directorship|directorships",
     "parents": "parent|parents|father|mother",
@@ -73,8 +74,8 @@ TERMS = {
 LOOSE = wordset(
     """acquired acquires acquire acquiring bought buys buy buying purchased purchase took take controls controlled part
     unit units division divisions arm relies rely depends depend provides provide father mother son daughter run runs
-    backs backed funds leads led heads headed own portfolio supply leadership leaders related belongs belong
-    belonging"""
+    backs backed funds holdings ownership leads led heads headed own portfolio supply leadership leaders related
+    belongs belong belonging"""
 )
 
 _MEASURES = {
@@ -118,11 +119,10 @@ FLAGS = {
 UNKNOWN = wordset("unknown unavailable missing unrecorded undisclosed unreported unspecified absent blank")
 _UNDATED = "Roles and figures are undated: write “recorded as”, without “{}”."
 _LOCATION = "The rows give locations, not a headquarters: write “has a location in”, without “{}”."
-UNRECORDED = dict.fromkeys(
-    """current currently former formerly since now today presently previously previous ex still longer
-    incumbent until newly outgoing interim longtime once yesterday""".split(),
-    _UNDATED,
-) | dict.fromkeys("headquarters headquartered headquarter hq based".split(), _LOCATION)
+_TIMES = """current|currently|former|formerly|since|now|today|presently|previously|previous|ex|still|longer|incumbent
+    |until|newly|outgoing|interim|longtime|once|yesterday|last year|this year|last quarter|at present"""
+HEADQUARTERS = "headquarters|headquartered|headquarter|hq|based|head office|main office|home city".split("|")
+UNRECORDED = {phrase.strip(): _UNDATED for phrase in _TIMES.split("|")} | dict.fromkeys(HEADQUARTERS, _LOCATION)
 
 
 def label(field: str) -> str:

@@ -34,7 +34,7 @@ FUNCTION = (
     | SUBORDINATORS
     | wordset(
         """'s this these those there here them him itself themselves we our us you i one ones also too both either such
-        some any other others another same well then thus hence therefore however moreover furthermore meanwhile
+        some any other others another well then thus hence therefore however moreover furthermore meanwhile
         additionally addition overall respectively namely together what how if whether up out off down just turn
         further likewise similarly separately notably finally versus vs whilst own ca wo etc e g mr ms mrs dr"""
     )
@@ -61,7 +61,7 @@ FRAMING = RECORDING | wordset(
     puts put gives carries carry score scores row rows result results search matches match matching returned returns
     mention mentions mentioned mentioning annual dollars usd profile relationship relationships type member members
     edge link links falls fall serving ranks rank ranked ranking compared reaches reach works work featured features
-    refers refer along"""
+    refers refer along group terms"""
 )
 # The words of an analyst's judgement. They state no event, so a reviewer decides on them.
 OPINION = wordset(
@@ -78,7 +78,8 @@ OPINION = wordset(
     few much very relatively fairly highly quite rather developments development events issues issue factor factors
     moves move efforts success failure changes change shift trend trends impact effect influence advantage resilience
     resilient vulnerable vulnerability stable stability volatility leadership governance structure ties conditions
-    performance activity interest positioned recent recently hard difficult judge assess taken more less"""
+    performance activity interest positioned recent recently hard difficult judge assess placed side unclear taken more
+    less"""
 )
 REPORTING = wordset(
     """said says say saying stated states announced announces announce announcement noted notes described describes
@@ -90,7 +91,11 @@ LEGAL_FORMS = wordset(
 )
 ORDINALS = {
     word: rank
-    for rank, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1)
+    for spellings in (
+        "first second third fourth fifth sixth seventh eighth ninth tenth",
+        "1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th",
+    )
+    for rank, word in enumerate(spellings.split(), 1)
 }
 
 _SAME = """buy bought acquire acquisition purchase takeover merge merger combine
@@ -160,7 +165,8 @@ EVENTS = frozenset(
         """rise fall buy sell lose profit sue fine resign investigate merge bankrupt die fraud fired layoffs
         founded founder recall scandal arrested convicted hacked breach doubled tripled halved chairman chair
         chairwoman president cfo coo cto partner partnership married retired appointed valuation debt twice
-        double triple half majority""".split(),
+        double triple half majority laid hired stepped succeeded replaced left stopped ousted false
+        untrue identical equal equals independent""".split(),
     )
 )
 

@@ -1,6 +1,6 @@
 """One sentence under examination: what has been accounted for, what is in doubt, and what was found wrong."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from assistant.report.checks.findings import Finding
 from assistant.report.checks.grammar import Group, Sentence
@@ -11,6 +11,8 @@ from assistant.report.checks.words import ARTICLES, FRAMING, FUNCTION, root, wor
 from assistant.text import one_line
 
 UNIVERSALS = wordset("all every each none")
+# A figure for one of these says nothing unless the sentence names it.
+_GROUP_KINDS = ("place", "industry", "site", "author")
 _PLAIN = {root("companies"), "of", "and"}
 _FLAG_ROOTS = {root("private"), root("listed"), root("active")}
 
@@ -57,7 +59,7 @@ class Case:
         self.settled.update(known)
         self.confirmed.update(known)
 
-    def open_words(self, words: Iterable[str]) -> list[int]:
+    def open_words(self, words: Container[str]) -> list[int]:
         return [n for n, item in enumerate(self.items) if item.word and item.word in words and n not in self.settled]
 
     def is_foreign(self, place: int) -> bool:
@@ -112,7 +114,7 @@ class Case:
 
     def bind(self, place: int, field: str, owners: set[Thing], peers: Sequence[int] = ()) -> Item | Thing | None:
         """Holds a value to the thing that the sentence gives it to. Returns that thing if the value is not its own."""
-        kinds = {owner.kind for owner in owners}
+        kinds = {owner.kind for owner in owners} if self.grounds.typed else {"record"}
 
         def fits(thing: Thing) -> bool:
             return thing.kind in kinds and (self.grounds.typed or thing.has(field))
@@ -134,6 +136,8 @@ class Case:
 
     def _bind_unnamed(self, field: str, owners: set[Thing], kind: str) -> Thing | None:
         """With no name to go by, the values must at least be those of one thing."""
+        if kind in _GROUP_KINDS:
+            return min(owners, key=lambda thing: thing.name)
         possible, fields = self.implied.get(kind, (owners, set()))
         if field in fields:
             self.implied[kind] = (possible | owners, fields)

@@ -74,4 +74,4 @@ def _allowed(case: Case, clause: tuple[int, ...], present: list[int]) -> int:
 def _allowed_in_json(case: Case, clause: tuple[int, ...], present: list[int]) -> int:
     """Keys are terse, so it takes more words to say what a value is."""
     values = sum(n in case.confirmed or n in case.doubts or bool(case.items[n].things) for n in clause)
-    return 3 + 2 * values + sum(n in present for n in clause)
+    return 3 + values + sum(n in present for n in clause)

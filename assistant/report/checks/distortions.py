@@ -204,7 +204,7 @@ def check_actors(case: Case, lines: list[Line]) -> None:
         if doer and target and (item.word.endswith(("ed", "s", "ing")) or root(item.word) in OPPOSITES):
             spots = [(line, n) for line in lines for n, other in enumerate(line.items) if other.roots == item.roots]
             straight, crossed = _agreement((doer, target), [_sides(line.sentence, n) for line, n in spots])
-            if crossed == 2 > straight:
+            if crossed > straight:
                 names = f"{said(doer.members[0])} and {said(target.members[0])}"
                 return case.reject(place, f"The cited text has {names} the other way round.")
     return None

@@ -2,31 +2,23 @@
 
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.grounds import Figure, Thing
+from assistant.report.checks.measures import GENERAL, PARTITIVE, fields_at, fields_of_number
 from assistant.report.checks.numbers import Quantity, shown
-from assistant.report.checks.terms import FUNCTIONS, INVERSE, MEASURES, OFFICES, UNKNOWN, label
+from assistant.report.checks.terms import FUNCTIONS, UNKNOWN, label
 from assistant.report.checks.words import (
     ARTICLES,
-    EVENTS,
-    FUNCTION,
     NEGATIONS,
     PREPOSITIONS,
     REPORTING,
-    root,
     wordset,
 )
 
-_OTHER_MONEY = wordset(
-    """income debt assets valuation valued cap capitalization capitalisation worth spending spent budget cash price
-    funding paid cost costs expenses margin ebitda earnings dividends per quarterly monthly"""
-)
-_GENERAL = {"companies", "people"}
-_PARTITIVE = wordset("of out")
 _SHOWN = wordset("shown returned cited retrieved here")
 
 
 def check_numbers(case: Case) -> None:
     places = [place for place, item in enumerate(case.items) if item.quantity and place not in case.settled]
-    cues = {place: _cues(case, place) for place in places}
+    cues = {place: fields_of_number(case, place) for place in places}
     for place in places:
         quantity = case.items[place].quantity
         assert quantity
@@ -39,71 +31,6 @@ def check_numbers(case: Case) -> None:
             case.settled.update([place, *words])
         else:
             case.doubt(place, reason)
-
-
-def fields_at(case: Case, place: int) -> set[str]:
-    """The fields that the word here can name."""
-    term = case.items[place].term
-    if term and term.form == "noun":
-        return {"owners", "parents"} if term.role == "parents" else {term.role}
-    return MEASURES.get(case.items[place].word, set())
-
-
-def _cues(case: Case, place: int) -> tuple[set[str], list[int]]:
-    """The fields that the words around a number name, and the places of those words."""
-    sentence, quantity = case.sentence, case.items[place].quantity
-    money = quantity is not None and quantity.unit == "$"
-    for ahead in range(place + 1, min(place + 6, len(case.items))):
-        word = sentence.word(ahead)
-        if (fields := fields_at(case, ahead)) and not (money and "revenue" not in fields):
-            if ahead + 1 < len(case.items) and fields & _GENERAL and fields_at(case, ahead + 1):
-                continue
-            return _narrowed(case, place, ahead, fields)
-        if _is_other_matter(word) or (not money and case.is_foreign(ahead) and word.endswith("s")):
-            if ahead <= place + 2:
-                return set(), []
-            break
-        joins = word in ("and", "to") and sentence.kind(ahead + 1) == "number"
-        inside = word == "-" or (word in ("in", "of", "its", "the", "their", "such", "other") and ahead <= place + 3)
-        if (word in FUNCTION or sentence.kind(ahead) == "mark") and not (joins or inside):
-            break
-        if (
-            sentence.kind(ahead) == "number"
-            and not money
-            and sentence.word(ahead - 1) not in _PARTITIVE | {"and", "its", "the"}
-        ):
-            break
-    for back in range(place - 1, -1, -1):
-        word = sentence.word(back)
-        if _is_other_matter(word):
-            return set(), []
-        fields = fields_at(case, back)
-        if fields and ("revenue" in fields) == money and not (fields <= _GENERAL and _has_cue_before(case, back)):
-            return fields, [back]
-        if fields == {"revenue"} and quantity and not quantity.unit and quantity.value >= 1e5:
-            return fields, [back]
-    strange = any(case.is_foreign(n) for n in range(max(place - 2, 0), place))
-    return ({"revenue"} if money and not strange else set()), []
-
-
-def _is_other_matter(word: str) -> bool:
-    return word not in MEASURES and (word in _OTHER_MONEY or root(word) in EVENTS)
-
-
-def _has_cue_before(case: Case, place: int) -> bool:
-    return any(fields_at(case, back) - _GENERAL for back in range(place))
-
-
-def _narrowed(case: Case, place: int, noun: int, fields: set[str]) -> tuple[set[str], list[int]]:
-    """In "A supplies 5 companies" the verb says which companies are counted."""
-    if fields & _GENERAL:
-        for other in case.sentence.clause(place):
-            term = case.items[other].term
-            if term and (term.role in OFFICES or "companies" in fields) and abs(other - place) < 7:
-                passive = case.sentence.word(other + 1) == "by"
-                inverted = term.form == "verb" and (other < place) != passive
-                return {INVERSE.get(term.role, term.role) if inverted else term.role}, [noun, other]
-    return fields, [noun]
 
 
 def _misread(case: Case, place: int, fields: set[str], words: list[int]) -> str | None:
@@ -125,6 +52,8 @@ def _check(case: Case, place: int, quantity: Quantity, fields: set[str], peers: 
     allowed = [f for f in case.grounds.figures_for(quantity) if not f.function.startswith("filter")]
     if _repeats_filter(case, quantity, fields) or _counts_unknown(case, place, allowed):
         return None
+    if not fields and quantity.unit:
+        return f"The cited rows do not give {said(item)} for this."
     if quantity.unit not in (("", "$") if "revenue" in fields else ("",)):
         return f"The cited rows give no figure {said(item)} in that unit. Revenue is in US dollars."
     figures = [figure for figure in allowed if figure.field in fields]
@@ -144,7 +73,7 @@ def _check(case: Case, place: int, quantity: Quantity, fields: set[str], peers: 
         things = {wrong} if isinstance(wrong, Thing) else wrong.things
         reason = f"{said(item)} is not the {label(owned[0].field)} figure of {said(wrong)}."
         reason += _actual(case, fields, things)
-    if _is_sum(case, place, quantity, fields, words):
+    if _is_sum(case, place, quantity, fields):
         return None
     if reason:
         return reason
@@ -212,15 +141,15 @@ def _counts_unknown(case: Case, place: int, figures: list[Figure]) -> bool:
     return False
 
 
-def _is_sum(case: Case, place: int, quantity: Quantity, fields: set[str], words: set[str]) -> bool:
-    for members in (
-        case.subjects(place, lambda thing: bool(fields & thing.values.keys())) if words & FUNCTIONS["sum"] else []
-    ):
+def _is_sum(case: Case, place: int, quantity: Quantity, fields: set[str]) -> bool:
+    """As in "A and B together employ 500"."""
+    cues = case.open_words(FUNCTIONS["sum"])
+    for members in case.subjects(place, lambda thing: bool(fields & thing.values.keys())) if cues else []:
         values = [thing.values.get(name) for member in members for thing in member.things for name in fields]
         known = [value for value in values if isinstance(value, float)]
         if len(known) == len(members) > 1 and quantity.allows(sum(known)):
             case.used.update(members)
-            case.settled.update(case.open_words(FUNCTIONS["sum"]))
+            case.settled.update(cues)
             return True
     return False
 
@@ -239,11 +168,11 @@ def _counts_the_cited(case: Case, place: int, quantity: Quantity, fields: set[st
     named = {len(group.members) for group in sentence.groups} - {1}
     cited = {len(listing.members) for listing in listings} | {len(case.grounds.by_kind["article"])}
     later = [n for n in sentence.clause(place) if n > place]
-    if sentence.word(place + 1) in _PARTITIVE or any(sentence.word(n) in _SHOWN for n in later):
+    if sentence.word(place + 1) in PARTITIVE or any(sentence.word(n) in _SHOWN for n in later):
         return quantity.value in named | cited | {listing.shown for listing in listings}
     if (
         sentence.word(place - 1) in ("the", "these")
-        and fields <= _GENERAL | {"revenue"}
+        and fields <= GENERAL | {"revenue"}
         and not any(case.items[n].is_a("industry", "place") for n in later)
     ):
         return quantity.value in named | cited | {len(case.grounds.by_kind["company"])}

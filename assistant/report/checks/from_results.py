@@ -23,7 +23,7 @@ _NOUN_OF_TOOL = {
 _NOUNS = {tool: noun for noun, tools in _NOUN_OF_TOOL.items() for tool in tools.split()}
 _VALUE_KINDS = {"industry": "industry", "city": "place", "country": "place", "site": "site", "author": "author"}
 _SUBJECT_KINDS = {"company": "company", "person": "person", "article": "article", "to": "company"}
-_FILTERS = "revenue employees public dissolved sentiment date has lacks person_has group_size".split()
+_FILTERS = "revenue employees public dissolved sentiment date has lacks person_has group_by group_size".split()
 # A model wrote these, so they are no evidence, but they do narrow the set.
 _FREE_TEXT = "search summary city_summary person_summary words input".split()
 _TEXTS = ("summary", "motto", "person_summary", "title", "text", "content")
@@ -101,13 +101,12 @@ def _add_result(grounds: Grounds, citation: Citation) -> None:
 def _listing(grounds: Grounds, citation: Citation) -> Listing:
     result, args = citation.result, citation.result.args
     nouns = {_NOUNS.get(result.tool, "companies")}
-    filters = [name for name in [*_FILTERS, *_FREE_TEXT] if args.get(name) is not None]
-    if args.get("group_by"):
-        filters.append("group_by")
+    filters = {name: args[name] for name in [*_FILTERS, *_FREE_TEXT] if args.get(name) is not None}
     if args.get("hops") not in (None, 1, "1"):
-        filters.append("hops")
+        filters["hops"] = args["hops"]
     if role := _text(args, "relation") or _role(args.get("role")):
-        nouns.add(role)
+        undirected = any(edge.get("directed") is False for row in result.rows for edge in _each(row, "edges", dict))
+        nouns.add("investment_links" if undirected and role in ("investors", "investments") else role)
     elif result.tool == "analyze_relationships":
         nouns.add("links")
     order = _text(args, "order_by")
@@ -178,6 +177,8 @@ def _add_aggregate(grounds: Grounds, row: Row, listing: Listing) -> Thing:
         grounds.add_value(group, "period", period)
     if (count := as_number(row.get("count"))) is not None:
         _add_count(grounds, listing, count, group)
+        if group:
+            group.values |= dict.fromkeys(listing.nouns, count)
         if role := _role(row.get("role")):
             grounds.figures += [Figure(anchor, role, count) for anchor in listing.anchors or [None]]
     if (missing := as_number(row.get("missing"))) is not None:
@@ -239,10 +240,10 @@ def _add_edge(grounds: Grounds, edge: Row) -> None:
         name = _text(edge, end)
         kind = "person" if is_person or ("person", name) in grounds.things else "company"
         ends.append(grounds.thing(kind, name, _text(edge, f"{end}_id")))
-    if role == "investors" and edge.get("directed") is False:
-        role = "undirected"
-        ends[1].links[role].add(ends[0])
-    grounds.add_link(ends[0], role, ends[1])
+    if role == "investors":
+        grounds.add_link(ends[0], "investment_links", ends[1])
+    if role != "investors" or edge.get("directed") is not False:
+        grounds.add_link(ends[0], role, ends[1])
 
 
 def _add_thresholds(grounds: Grounds, args: Row) -> None:

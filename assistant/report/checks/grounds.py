@@ -12,6 +12,8 @@ from assistant.report.checks.terms import INVERSE
 from assistant.report.checks.words import FRAMING, FUNCTION, LEGAL_FORMS, OPINION, key, root
 
 _LONGEST_NAME = 40
+# "Over 1" fits nearly every figure. Looking at only so many can reject more, and never passes more.
+_MOST_FIGURES = 2000
 _INNER_CAPITAL = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
 _COUNTRIES = [
     {key(name) for name in names.split("|")}
@@ -64,7 +66,7 @@ class Listing:
     ascending: bool = False
     scope: list[set[Thing]] = field(default_factory=list)
     """Filters by name. A count or a rank holds only within them."""
-    filters: list[str] = field(default_factory=list)
+    filters: dict[str, object] = field(default_factory=dict)
     nearest: bool = False
     """The rows are the nearest to a query, so the total says nothing about its topic."""
 
@@ -146,7 +148,8 @@ class Grounds:
     def figures_for(self, quantity: Quantity) -> list[Figure]:
         low, high = quantity.span
         ordered, values = self._ordered
-        return ordered[bisect_left(values, low) : bisect_right(values, high)]
+        first, end = bisect_left(values, low), bisect_right(values, high)
+        return ordered[first : min(end, first + _MOST_FIGURES)]
 
     def fields_named(self, roots: set[str]) -> dict[str, frozenset[str]]:
         """The fields of numbers whose keys have one of these roots."""

@@ -8,10 +8,11 @@ from assistant.report.checks.dates import Moment
 from assistant.report.checks.findings import Finding
 from assistant.report.checks.grounds import Grounds, Thing
 from assistant.report.checks.terms import MEASURES
-from assistant.report.checks.words import wordset
+from assistant.report.checks.words import key, wordset
 from assistant.text import CONTROLS
 
 _LINK = re.compile(r"\b(?:[a-z][a-z+]{1,10}://|www\.|mailto:|javascript:|data:\w{1,20}/)[^\s)>\]\"]{0,2000}", re.I)
+_HOST = re.compile(r"(?<![\w.-])[a-z][a-z0-9-]{1,60}(?:\.[a-z]{2,20}){1,4}\b")
 _MARKUP = {
     "Leave out links and images.": re.compile(r"!\[|\]\(|\]:|\b[\w-]{1,60}\.[a-z]{2,6}/\w|\w@[\w-]{1,60}\.\w"),
     "Leave out HTML.": re.compile(r"<[/!?]?[a-zA-Z][^<>]{0,200}>?|<!--|&#?\w{2,8};"),
@@ -32,6 +33,9 @@ def check_markup(text: str, grounds: Grounds, *, whole_document: bool) -> Iterat
         elif not {match[0], match[0].rstrip(".,;")} & grounds.literals:
             yield Finding(start=match.start(), end=match.end(), reason="This address is no value of the evidence.")
     if not whole_document:
+        for match in _HOST.finditer(without_links(text)):
+            if key(match[0]) not in grounds.prefixes:
+                yield Finding(start=match.start(), end=match.end(), reason="Leave out web addresses.")
         for reason, pattern in (_MARKUP | {"Leave out control characters.": _INVISIBLE}).items():
             yield from (Finding(start=m.start(), end=m.end(), reason=reason) for m in pattern.finditer(text))
 

@@ -6,7 +6,8 @@ from assistant.report.checks.words import FRAMING, FUNCTION, NEGATIONS, OPINION,
 from assistant.text import fold
 
 _WORD = re.compile(r"[^\W\d_]+")
-_QUOTED = re.compile(r'"[^"]{0,500}"|“[^”]{0,500}”')
+# Quotations, and the particles inside a name such as "Banco de la Nación".
+_NO_LANGUAGE = re.compile(r'"[^"]{0,500}"|“[^”]{0,500}”|(?<= )[A-Z]\w{1,30}(?: (?:de|la|del|du|van|di|da))+(?= [A-Z])')
 _SHARED = wordset("a an in on i e g he so was do her us as also no")
 _ENGLISH = (FUNCTION | FRAMING | NEGATIONS | OPINION) - _SHARED
 _FOREIGN = wordset(
@@ -21,7 +22,7 @@ _SAMPLE = 5000
 
 def is_checkable_language(text: str) -> bool:
     """Names tell nothing about the language, so after the first word only those without a capital count."""
-    found = _WORD.findall(_QUOTED.sub(" ", text[:_SAMPLE]))
+    found = _WORD.findall(_NO_LANGUAGE.sub(" ", text[:_SAMPLE]))
     plain = [fold(word) for place, word in enumerate(found) if place == 0 or not word[0].isupper()]
     english = sum(word in _ENGLISH for word in plain)
     # Scripts without spaces have a whole phrase in one run of letters.

@@ -56,7 +56,7 @@ class Text:
 
 
 # A report's sentences cite the same few articles again and again.
-_cached_text = lru_cache(maxsize=128)(Text)
+cached_text = lru_cache(maxsize=128)(Text)
 
 
 class Passages:
@@ -64,7 +64,7 @@ class Passages:
         self.of: dict[Thing, list[Text]] = defaultdict(list)
         self._owners: dict[str, dict[Thing, None]] = defaultdict(dict)
         for owner, written in grounds.texts:
-            text = _cached_text(written) if len(written) < _CACHED_CHARACTERS else Text(written)
+            text = cached_text(written) if len(written) < _CACHED_CHARACTERS else Text(written)
             self.of[owner].append(text)
             for word in text.roots:
                 self._owners[word][owner] = None

@@ -9,8 +9,8 @@ from assistant.report.checks.dates import Moment
 from assistant.report.checks.items import Item
 from assistant.report.checks.parties import parties
 from assistant.report.checks.passages import Passages, Sources
-from assistant.report.checks.terms import HEADQUARTERS, INVERSE, UNKNOWN, UNRECORDED
-from assistant.report.checks.words import FRAMING, NEGATIONS, REPORTING, root
+from assistant.report.checks.terms import HEADQUARTERS, INVERSE, MEASURES, UNKNOWN, UNRECORDED
+from assistant.report.checks.words import EVENTS, FRAMING, NEGATIONS, REPORTING, root
 
 _DEMONYMS = ("an", "es", "ish", "in", "ic", "k", "ch")
 _ABOUT_ARTICLES = ("article", "site", "author")
@@ -137,6 +137,10 @@ def _to_value(case: Case, place: int, doubt: str, sources: Sources) -> str | Non
     own = distortions.best_spot(case, place, lines, is_same)
     if own is None:
         return doubt
+    # "Cut 500 staff" does not say that a company has 500.
+    events = {word for other in own.line.items[max(own.place - 2, 0) : own.place] for word in other.roots} & EVENTS
+    if events and all(other.word in MEASURES for other in words if other.roots):
+        return doubt
     rival = distortions.best_spot(case, place, lines, is_rival)
     if rival and distortions.fits_better(rival, own):
         return f"The cited text has {said(rival.item)} for this, and {said(item)} for something else."
@@ -162,8 +166,8 @@ def _to_relation(case: Case, place: int, doubt: str, sources: Sources) -> str | 
     roles = (item.term.role, INVERSE.get(item.term.role))
     for line in sources.lines:
         worded = set(item.roots) <= line.roots or any(other.term and other.term.role in roles for other in line.items)
-        absent = [member for member in members if line.around.isdisjoint(member.roots)]
-        # Text often calls one party "the company", but an office needs its holder's name.
-        if worded and (stated or len(absent) <= (item.term.role in INVERSE and not all(m.things for m in members))):
+        absent = [m for m in members if line.around.isdisjoint(m.roots) and m.things.isdisjoint(sources.owners)]
+        # Text often calls one party "the company", but an office needs both names.
+        if worded and len(absent) <= (item.term.role in INVERSE and bool(stated or not all(m.things for m in members))):
             return None
     return doubt

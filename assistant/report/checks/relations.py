@@ -107,14 +107,11 @@ def _unsupported(case: Case, anchor: Item, role: str, holder: Item) -> str | Non
         case.settled.update(case.open_words(_INDIRECT | {"direct", "directly"}))
         case.undecided |= not direct
         return None
-    if role in ("investors", "investments") and holder.things & _reached(anchor.things, "undirected", 1):
-        if words & {"link", "linked", "relationship", "connected", "between", "tie"}:
-            case.undecided = True
-            return None
+    if role in ("investors", "investments") and holder.things & _reached(anchor.things, "investment_links", 1):
         return "The graph does not say who invested in whom: write that they “share an investment link”."
     reason = f"The cited rows do not have {said(holder)} among the {label(role)} of {said(anchor)}."
     actual = {name for thing in anchor.things for name, held in thing.links.items() if held & holder.things}
-    if actual := actual - {"links", "reaches", "undirected"}:
+    if actual := actual - {"links", "reaches"}:
         return f"{reason} They have it among the {' and '.join(map(label, sorted(actual)))}."
     if holder.things & _reached(anchor.things, "links", _LONGEST_PATH):
         return f"{reason} The two are linked only through others."
@@ -140,17 +137,14 @@ def _check_one_sided(case: Case, place: int, role: str, anchor: Group | None, ho
         return
     if holder:
         members = holder.members
-        known = {
-            t for thing in case.grounds.things.values() for t in holders(thing, role) | holders(thing, "undirected")
-        }
+        known = {t for thing in case.grounds.things.values() for t in holders(thing, role)}
         counted = INVERSE.get(role, role)
         exists = all(m.things & known or any(t.values.get(counted) for t in m.things) for m in members)
         anchors, role = holder.things, counted if role not in OFFICES else ""
     else:
         members = anchor.members if anchor else []
         anchors = anchor.things if anchor else {t for kind in ("company", "person") for t in case.grounds.by_kind[kind]}
-        roles = (role, "undirected") if role in ("investors", "investments") else (role,)
-        exists = any(holders(thing, name) or total(thing, name) for thing in anchors for name in roles)
+        exists = any(holders(thing, role) or total(thing, role) for thing in anchors)
     if negation is not None and not sentence.is_hedged(place):
         if anchors and all(total(thing, role) == 0 for thing in anchors):
             case.confirm(place, negation)

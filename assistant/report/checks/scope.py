@@ -111,7 +111,7 @@ def _check_rank(case: Case, place: int, negation: int | None = None) -> None:
         by = fields or _SIZES | {listing.order or ""} - {"date", "name"}
         things = [member.things & listing.ranks.keys() for member in group.members] if group else []
         unnamed = {member for member in listing.members if member.kind in ("article", "period")}
-        things = things or [unnamed & case.implied.get("article", (unnamed,))[0]]
+        things = things or [unnamed.intersection(*(possible for possible, _ in case.implied.values()))]
         ranks = [min(filter(None, (_rank(listing, t, by, lowest) for t in one)), default=None) for one in things]
         if None in ranks:
             continue

@@ -46,10 +46,9 @@ def _check_flag(case: Case, place: int) -> None:
     negation = sentence.negation(place)
     value = value != (negation is not None)
     owners = {thing for thing in _things(case) if thing.values.get(field) is value}
-    if any(field in listing.filters for listing in case.grounds.listings) and not any(
-        field in t.values for t in _things(case)
-    ):
-        case.settled.add(place)
+    filtered = any(listing.filters.get(field) is value for listing in case.grounds.listings)
+    if filtered and not any(field in thing.values for thing in _things(case)):
+        case.settled.update((place, place if negation is None else negation))
         case.undecided = True
         return
     reason = f"The cited rows do not record that company as {'' if value else 'not '}{field}."

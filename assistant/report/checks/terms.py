@@ -11,6 +11,7 @@ INVERSE = {
     "parents": "children",
     "competitors": "competitors",
     "links": "links",
+    "investment_links": "investment_links",
 }
 INVERSE |= {inverse: role for role, inverse in INVERSE.items()}
 OFFICES = ("ceos", "board_members")
@@ -34,8 +35,7 @@ class Term(NamedTuple):
 
 _NOUNS = {
     "subsidiaries": "subsidiary|subsidiaries|unit|units|division|divisions|arm|part|holdings|child company",
-    "owners": "owner|owners|ownership|parent company|parent companies|parent organization|parent organisation"
-    "|parent firm",
+    "owners": "owner|owners|ownership|parent company|parent companies|parent organization|parent firm",
     "suppliers": "supplier|suppliers|vendor|vendors|provider|providers|supply chain|supplier base",
     "customers": "customer|customers|client|clients|buyer|buyers|customer base",
     "competitors": "competitor|competitors|rival|rivals|rivalry",
@@ -64,9 +64,15 @@ _VERBS = {
     "links": "linked|connected|related|tied|associated|affiliated|connects|connection|link between|links to|link to"
     "|ties to|relationship with|relationship between",
 }
+# An investment whose direction the graph does not vouch for.
+_EDGES = {
+    "investment_links": "investment link|investment links|investment relationship|investor relationship"
+    "|share an investment link|shares an investment link|investment tie"
+    "|by an investment|through an investment"
+}
 TERMS = {
     tuple(phrase.split()): Term(role, form)
-    for form, table in (("noun", _NOUNS), ("verb", _VERBS))
+    for form, table in (("noun", _NOUNS), ("verb", _VERBS), ("edge", _EDGES))
     for role, phrases in table.items()
     for phrase in phrases.split("|")
 }

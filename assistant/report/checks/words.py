@@ -101,8 +101,9 @@ ORDINALS = {
 _SAME = """buy bought acquire acquisition purchase takeover merge merger combine
     sell sold sale divest
     rise rose risen increase grow grew grown growth climb gain jump surge soar raise boost
-    fall fell fallen decrease decline drop shrink shrank plunge slump slide slid tumble reduce reduction cut slash
+    fall fell fallen decrease decline drop shrink shrank plunge slump slide slid tumble reduce reduction
     win won victory beat defeat
+    cut slash trim shed eliminate lay laid layoff redundancy
     lose lost loss
     sue lawsuit suit litigation
     fine penalty
@@ -129,9 +130,10 @@ _SAME = """buy bought acquire acquisition purchase takeover merge merger combine
     plan intend
     ceo chief"""
 _OPPOSITES = """rise:fall buy:sell win:lose profit:loss approve:reject accept:reject agree:reject open:close begin:end
-    hire:fire higher:lower more:less more:fewer above:below before:after best:worst better:worse highest:lowest
-    largest:smallest success:failure succeed:fail allow:ban support:oppose guilty:innocent legal:illegal up:down
-    strong:weak positive:negative join:leave import:export confirm:deny admit:deny expand:fall"""
+    hire:fire hire:cut rise:cut approve:block clear:block higher:lower more:less more:fewer above:below before:after
+    best:worst better:worse highest:lowest largest:smallest success:failure succeed:fail allow:ban support:oppose
+    guilty:innocent legal:illegal up:down strong:weak positive:negative join:leave import:export confirm:deny
+    admit:deny expand:fall"""
 _SUFFIX = re.compile(r"(?:(?<=...)(?:ations?|ings?|ions?|ments?|ers?|ors?|ed|es|ly|al)|(?<=..[^su])s)$")
 
 
@@ -162,11 +164,11 @@ OPPOSITES = {word: {b if a == word else a for a, b in _PAIRS if word in (a, b)} 
 EVENTS = frozenset(
     map(
         root,
-        """rise fall buy sell lose profit sue fine resign investigate merge bankrupt die fraud fired layoffs
-        founded founder recall scandal arrested convicted hacked breach doubled tripled halved chairman chair
+        """rise fall buy sell lose profit sue fine resign investigate merge bankrupt die fraud fired founded
+        founder recall scandal arrested convicted hacked breach doubled tripled halved chairman chair
         chairwoman president cfo coo cto partner partnership married retired appointed valuation debt twice
-        double triple half majority laid hired stepped succeeded replaced left stopped ousted false
-        untrue identical equal equals independent""".split(),
+        double triple half majority cut hired stepped succeeded replaced left stopped ousted false untrue
+        identical equal equals independent""".split(),
     )
 )
 

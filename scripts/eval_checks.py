@@ -1,0 +1,116 @@
+"""Measure the checks: on texts whose errors people marked, on true and mutated sentences, and for speed.
+
+    uv run scripts/eval_checks.py [--json]
+
+It needs `../shared`, and loads the real graph into a local Neo4j of its own, which it removes afterwards.
+"""
+
+import argparse
+import asyncio
+import json
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).parent.parent))  # The sentences are those of the tests.
+
+from assistant.graph.gateway import Graph, WritableGraph
+from assistant.loading import load
+from assistant.report.checks import check, check_sentence, passages
+from assistant.settings import Settings
+from tests.checks import grounding, suite
+from tests.checks.scenes import Scene, stage
+from tests.conftest import SHARED, in_process
+
+REPORT_SENTENCES = 12
+REPEATS = 9
+
+
+async def staged() -> list[Scene]:
+    release = Settings.model_fields["local_release"].default
+    with tempfile.TemporaryDirectory() as folder, in_process(release, Path(folder)) as server:
+        async with server.driver() as driver:
+            await load(WritableGraph(driver, "neo4j"), SHARED / "real-graph", [])
+            return await stage(Graph(driver, "neo4j"), suite.paraphrased_articles())
+
+
+def on_marked_texts() -> dict[str, Any]:
+    return {
+        f"{path.stem}, {half}": {name: round(value, 3) for name, value in grounding.score(examples).items()}
+        for path in sorted((SHARED / "grounding").glob("*.jsonl"))
+        for half, examples in grounding.halves(path).items()
+    }
+
+
+def on_sentences(examples: list[suite.Example]) -> dict[str, int]:
+    verdicts = [check_sentence(example.text, example.cited) for example in examples]
+    return {
+        "sentences": len(verdicts),
+        "rejected": sum(bool(verdict.findings) for verdict in verdicts),
+        "to review": sum(verdict.needs_review for verdict in verdicts),
+    }
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        passages.cached_text.cache_clear()
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return round(1000 * median(times), 1)
+
+
+def timing(true: list[suite.Example], scale: int) -> dict[str, float]:
+    """A report of sentences spread evenly over the true ones, so that both sizes have the same mix."""
+    count = REPORT_SENTENCES * scale
+    report = [true[(2 * n + 1) * len(true) // (2 * count)] for n in range(count)]
+    text = " ".join(example.text for example in report)
+    evidence = [citation.result.model_dump() for example in report for citation in example.cited]
+    return {
+        "text characters": len(text),
+        "evidence characters": len(json.dumps(evidence)),
+        "check_sentence ms": milliseconds(lambda: [check_sentence(example.text, example.cited) for example in report]),
+        "check ms": milliseconds(lambda: check(text, evidence)),
+        "check as plain JSON ms": milliseconds(lambda: check(text, [result["rows"] for result in evidence])),
+    }
+
+
+def measure(scenes: list[Scene]) -> dict[str, dict[str, Any]]:
+    true, false = suite.true_sentences(scenes), suite.false_sentences(scenes)
+    kinds = sorted(Counter(example.kind for example in false))
+    by_kind = {kind: on_sentences([example for example in false if example.kind == kind]) for kind in kinds}
+    totals = {name: sum(figures[name] for figures in by_kind.values()) for name in by_kind[kinds[0]]}
+    frames = sum(map(len, suite.frames("true_sentences.txt").values()))
+    return {
+        "grounding": on_marked_texts(),
+        "true": {"all": on_sentences(true) | {"frames": frames}},
+        "false": by_kind | {"all": totals},
+        "timing": {f"{scale}x": timing(suite.true_sentences(scenes, each=1), scale) for scale in (1, 10)},
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--json", action="store_true")
+    options = parser.parse_args()
+    for name in ("grounding", "real-graph"):
+        if not (SHARED / name).is_dir():
+            parser.error(f"../shared/{name} is not here")
+    figures = measure(asyncio.run(staged()))
+    if options.json:
+        print(json.dumps(figures, indent=2))
+        return
+    for section, lines in figures.items():
+        print(section)
+        for name, values in lines.items():
+            print(f"  {name:30}", ", ".join(f"{label} {value:,}" for label, value in values.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -119,9 +119,11 @@ class Case:
         def fits(thing: Thing) -> bool:
             return thing.kind in kinds and (self.grounds.typed or thing.has(field))
 
-        universal = any(self.sentence.word(n) in UNIVERSALS for n in self.sentence.clause(place) if n < place)
+        earlier = {self.sentence.word(n) for n in self.sentence.clause(place) if n < place}
+        both = "both" in earlier and all(len(group.members) == 1 for group in self.sentence.groups)
+        universal = both or bool(earlier & UNIVERSALS)
         quantity = self.items[place].quantity
-        if universal and (quantity is None or quantity.bound):
+        if universal and (quantity is None or quantity.bound or self.items[place].moments):
             everyone = [member for listing in self.grounds.listings for member in listing.members if fits(member)]
             if everyone:
                 return next((member for member in everyone if member not in owners), None)
@@ -132,6 +134,9 @@ class Case:
                 return None
         if readings:
             return next(member for member in readings[0] if member.things and not member.things & owners)
+        subject = self.sentence.subject
+        if kinds == {"company"} and subject and subject.kinds == {"person"} and self.items[place].kind == "name":
+            return subject.members[0]  # A company's city is not where its CEO lives.
         return self._bind_unnamed(field, owners, min(kinds))
 
     def _bind_unnamed(self, field: str, owners: set[Thing], kind: str) -> Thing | None:

@@ -34,7 +34,7 @@ def has_content(item: Item) -> bool:
 def check_coverage(case: Case, content: list[int], sources: Sources) -> None:
     sentence = case.sentence
     stated = [n for n in content if case.items[n].kind == "word" and not sentence.is_hedged(n)]
-    absent = [n for n in stated if not all(w in case.grounds.roots or sources.has_root(w) for w in case.items[n].roots)]
+    absent = [n for n in stated if not _is_known(case, n, sources)]
     for place in absent:
         if _is_a_claim_alone(case, place):
             return case.reject(place, f"The cited rows say nothing of {said(case.items[place])}.")
@@ -48,6 +48,14 @@ def check_coverage(case: Case, content: list[int], sources: Sources) -> None:
                 missing[0], f"The cited rows do not say this ({words}). Keep to their words.", missing[-1]
             )
     return None
+
+
+def _is_known(case: Case, place: int, sources: Sources) -> bool:
+    word, roots = case.sentence.word, case.grounds.roots
+    compounds = (word(place - 1) + word(place), word(place) + word(place + 1))  # A key may be `startdate`.
+    return any(root(compound) in roots for compound in compounds) or all(
+        one in roots or sources.has_root(one) for one in case.items[place].roots
+    )
 
 
 def _is_a_claim_alone(case: Case, place: int) -> bool:

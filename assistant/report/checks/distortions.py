@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.grammar import Group, Sentence
+from assistant.report.checks.grounds import other_names
 from assistant.report.checks.items import Item
 from assistant.report.checks.parties import parties
 from assistant.report.checks.passages import Line, Sources
@@ -133,9 +134,10 @@ def check_name(case: Case, place: int, sources: Sources) -> None:
     """A name must not stand where the source has another."""
 
     def is_rival(other: Item) -> bool:
-        return other.kind == "name" and sources.claimed.isdisjoint(other.roots)
+        return other.kind == "name" and sources.claimed.isdisjoint(other.roots) and other.words not in spellings
 
     item = case.items[place]
+    spellings = other_names(item.words)
     own = _spot_of_word(case, place, sources.lines)
     # The agent of a passive stands on the other side of its verb.
     agents = {

@@ -2,7 +2,7 @@
 
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.grounds import Figure, Thing
-from assistant.report.checks.measures import GENERAL, PARTITIVE, fields_at, fields_of_number
+from assistant.report.checks.measures import GENERAL, PARTITIVE, fields_of_number
 from assistant.report.checks.numbers import Quantity, shown
 from assistant.report.checks.terms import FUNCTIONS, UNKNOWN, label
 from assistant.report.checks.words import (
@@ -116,7 +116,7 @@ def _outside(case: Case, figure: Figure) -> str | None:
         return None
     if listing.nearest and any(case.is_foreign(n) or case.sentence.word(n) == "topic" for n in range(len(case.items))):
         return "That total counts every article in scope, not those on a topic."
-    if "hops" in listing.filters and not any("distance" in fields_at(case, n) for n in range(len(case.items))):
+    if "hops" in listing.filters and not case.open_words({"within", "hops", "steps", "indirect", "indirectly"}):
         return "That total includes indirect links: say within how many hops."
     return case.outside_scope(listing)
 
@@ -168,7 +168,8 @@ def _counts_the_cited(case: Case, place: int, quantity: Quantity, fields: set[st
     named = {len(group.members) for group in sentence.groups} - {1}
     cited = {len(listing.members) for listing in listings} | {len(case.grounds.by_kind["article"])}
     later = [n for n in sentence.clause(place) if n > place]
-    if sentence.word(place + 1) in PARTITIVE or any(sentence.word(n) in _SHOWN for n in later):
+    part = sentence.word(place + 1) in PARTITIVE or sentence.word(place - 1) == "first"
+    if part or any(sentence.word(n) in _SHOWN for n in later):
         return quantity.value in named | cited | {listing.shown for listing in listings}
     if (
         sentence.word(place - 1) in ("the", "these")
@@ -176,5 +177,8 @@ def _counts_the_cited(case: Case, place: int, quantity: Quantity, fields: set[st
         and not any(case.items[n].is_a("industry", "place") for n in later)
     ):
         return quantity.value in named | cited | {len(case.grounds.by_kind["company"])}
+    lists_them = any(sentence.word(n) in ("are", "include") for n in later) and not case.open_words({":"})
+    if place == 0 and lists_them and quantity.value in named:  # "Two suppliers of A are B and C"
+        return True
     reports = any(sentence.word(n) in REPORTING | {"report", "describe", "cover"} for n in later)
     return opens and "articles" in fields and reports and quantity.value in cited

@@ -203,11 +203,15 @@ class Grounds:
         return {identity.lower()[:length] for identity in self.ids for length in range(2, min(len(identity), 60) + 1)}
 
 
+def other_names(words: tuple[str, ...]) -> set[tuple[str, ...]]:
+    """The ways to name a country whose names do not resemble each other. Any other name has only itself."""
+    return next((spellings for spellings in _COUNTRIES if words in spellings), {words})
+
+
 def _shorter(kind: str, words: tuple[str, ...]) -> list[tuple[str, ...]]:
     """How a writer shortens a name: no legal form, a surname, a company's first word."""
-    for spellings in _COUNTRIES:
-        if words in spellings and kind != "company":
-            return list(spellings)
+    if kind != "company" and len(other_names(words)) > 1:
+        return list(other_names(words))
     short = []
     if kind in ("company", "record"):
         bare = words[1:] if words[0] == "the" and len(words) > 1 else words

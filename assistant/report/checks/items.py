@@ -7,7 +7,7 @@ from functools import cached_property
 
 from assistant.report.checks import dates, numbers
 from assistant.report.checks.grounds import Grounds, Thing
-from assistant.report.checks.terms import FLAGS, MEASURES, ROLE_OF_EDGE, TERMS, UNKNOWN, UNRECORDED, Term
+from assistant.report.checks.terms import FLAGS, LOOSE, MEASURES, ROLE_OF_EDGE, TERMS, UNKNOWN, UNRECORDED, Term
 from assistant.report.checks.words import (
     AUXILIARIES,
     EVENTS,
@@ -44,7 +44,9 @@ _COMMON = (
     | {*MEASURES, *FLAGS, *UNRECORDED, *ORDINALS}
     | wordset("all each every only most top last next new average even unlike before beyond looking")
 )
-_DERIVED = re.compile(r".{3,}(?:ly|ing|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|ship|[^su]s)$")
+_DERIVED = re.compile(
+    r".{3,}(?:ly|ing|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|ship|omic|ical|ial|onal|ory|[^su]s)$"
+)
 _SINGULAR = wordset("'s is has was does employs operates generates reports brings says holds serves sits makes")
 _TERM_STARTS = {phrase[0] for phrase in TERMS}
 _LONGEST_TERM = max(map(len, TERMS))
@@ -239,7 +241,12 @@ class _Scanner:
         if self.words[place] not in _TERM_STARTS or in_name or not self.grounds.typed:
             return None
         for length in range(min(_LONGEST_TERM, len(self.words) - place), 0, -1):
-            if term := TERMS.get(tuple(self.words[place : place + length])):
+            words = tuple(self.words[place : place + length])
+            # "buys parts from" is "buys from", not "buys".
+            split = (
+                length == 3 and words[0] in LOOSE and self.tokens[place + 1][0].islower() and words[1] not in FUNCTION
+            )
+            if term := TERMS.get(words) or (TERMS.get(words[::2]) if split else None):
                 item = self._item("term", self.tokens[place].start(), self.tokens[place + length - 1].end())
                 item.term = term
                 return item

@@ -2,6 +2,7 @@
 
 import re
 
+from assistant.report.checks.terms import MEASURES, TERMS
 from assistant.report.checks.words import FRAMING, FUNCTION, NEGATIONS, OPINION, wordset
 from assistant.text import fold
 
@@ -9,7 +10,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 # Quotations, and the particles inside a name such as "Banco de la Nación".
 _NO_LANGUAGE = re.compile(r'"[^"]{0,500}"|“[^”]{0,500}”|(?<= )[A-Z]\w{1,30}(?: (?:de|la|del|du|van|di|da))+(?= [A-Z])')
 _SHARED = wordset("a an in on i e g he so was do her us as also no")
-_ENGLISH = (FUNCTION | FRAMING | NEGATIONS | OPINION) - _SHARED
+_ENGLISH = (FUNCTION | FRAMING | NEGATIONS | OPINION | {*MEASURES, *(term[0] for term in TERMS)}) - _SHARED - {"ceo"}
 _FOREIGN = wordset(
     """der die das und ist sind nicht ein eine einen von mit wer wie welche hat haben fur dem den zu im kein keine le
     la les des du de et est sont une un qui quel quels quelle pas ne dans pour avec sur el los las es son una del que

@@ -43,7 +43,8 @@ def _named_after(case: Case, place: int, money: bool) -> _Named | None:
             return _narrowed(case, place, ahead, fields)
         if _is_other_matter(word) or (not money and case.is_foreign(ahead) and word.endswith("s")):
             return (set(), []) if ahead <= place + 2 else None
-        joins = word in ("and", "to") and sentence.kind(ahead + 1) == "number"
+        paired = case.items[ahead + 1].quantity if ahead + 1 < len(case.items) else None
+        joins = word in ("and", "to") and paired is not None and (paired.unit == "$") == money
         inside = word == "-" or (word in _INSIDE and ahead <= place + 3)
         if (word in FUNCTION or sentence.kind(ahead) == "mark") and not (joins or inside):
             break

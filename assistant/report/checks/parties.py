@@ -140,6 +140,10 @@ def _of_noun(sentence: Sentence, place: int) -> Parties:
         left_holder = sentence.before(lead, other)
         if sentence.word(lead) in (",", "(", "—", "–") and not _ending_at(sentence, lead - 1):
             left_holder = None
+    linked = left_holder and left_holder.first > 1 and sentence.items[left_holder.first - 2].term
+    if linked and linked.role == "links" and anchor is None:  # "A is linked to B as a supplier"
+        anchor = left_holder
+        left_holder = sentence.before(lead, other)
     following = sentence.skip(end, _LEADS_IN)
     right_holder = _actor_at(sentence, following) if following == end else sentence.starting.get(following)
     if right_holder and (not other(right_holder) or _begins_clause(sentence, end, right_holder, start)):

@@ -6,6 +6,7 @@ from assistant.report.checks import distortions
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.coverage import check_coverage, has_content
 from assistant.report.checks.dates import Moment
+from assistant.report.checks.grounds import other_names
 from assistant.report.checks.items import Item
 from assistant.report.checks.parties import parties
 from assistant.report.checks.passages import Passages, Sources
@@ -85,7 +86,7 @@ def _to_quotation(case: Case, item: Item, sources: Sources) -> str | None:
 
 def _has_name(case: Case, item: Item, sources: Sources) -> bool:
     grounds = case.grounds
-    if sources.has_wording(item.words):
+    if any(map(sources.has_wording, other_names(item.words))):
         return True
     if not all(word in grounds.roots or sources.has_root(word) for word in item.roots if not _is_demonym(case, word)):
         return False
@@ -101,7 +102,8 @@ def _has_name(case: Case, item: Item, sources: Sources) -> bool:
 
 def _is_demonym(case: Case, word: str) -> bool:
     """As "Croatian" is of "Croatia"."""
-    return word.endswith(_DEMONYMS) and word[: max(4, len(word) - 4)] in case.grounds.place_stems
+    stems = (word[:length] for length in range(max(4, len(word) - 4), len(word) + 1))
+    return word.endswith(_DEMONYMS) and not case.grounds.place_stems.isdisjoint(stems)
 
 
 def _to_unrecorded(case: Case, place: int, word: str, sources: Sources) -> str | None:

@@ -2,9 +2,9 @@
 
 from assistant.report.checks.case import UNIVERSALS, Case, said
 from assistant.report.checks.dates import Moment
-from assistant.report.checks.figures import fields_at
 from assistant.report.checks.grammar import Group
 from assistant.report.checks.grounds import Listing, Thing
+from assistant.report.checks.measures import fields_at
 from assistant.report.checks.terms import label
 from assistant.report.checks.words import HEDGES, OPINION, ORDINALS, wordset
 
@@ -45,11 +45,14 @@ def _claims_a_rank(case: Case, place: int) -> bool:
     word, following = sentence.word(place), sentence.word(place + 1)
     if word in ORDINALS or word == "last":
         return any(item.word in _RANKING for item in case.items) and following not in _HIGHEST | _LOWEST | {"-"}
-    if word in ("main", "primary", "principal"):
+    if word == "record":
+        return following in ("high", "low")
+    if word in ("main", "primary", "principal", "closest", "nearest", "fiercest"):
         return sentence.kind(place + 1) == "term"
     if word in ("number", "no", "#"):
         return sentence.kind(place + 1) == "number" and place + 1 not in case.settled
     judges = following in OPINION | HEDGES and following not in _BY_DATE and following != "player"  # "the biggest risk"
+    judges |= (word, following) == ("top", "line")
     return (word in _HIGHEST | _LOWEST and not judges) or (word, following) == ("tops", "the")
 
 

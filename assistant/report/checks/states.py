@@ -1,8 +1,8 @@
 """Yes, no and unknown: flags, the sign of a sentiment, and what the rows leave empty."""
 
 from assistant.report.checks.case import Case, said
-from assistant.report.checks.figures import fields_at
 from assistant.report.checks.grounds import Thing
+from assistant.report.checks.measures import fields_at
 from assistant.report.checks.terms import FLAGS, MEASURES, UNKNOWN, label
 from assistant.report.checks.words import NEGATIONS, RECORDING, wordset
 

@@ -38,7 +38,7 @@ _NOUNS = {
     "owners": "owner|owners|ownership|parent company|parent companies|parent organization|parent firm",
     "suppliers": "supplier|suppliers|vendor|vendors|provider|providers|supply chain|supplier base",
     "customers": "customer|customers|client|clients|buyer|buyers|customer base",
-    "competitors": "competitor|competitors|rival|rivals|rivalry",
+    "competitors": "competitor|competitors|rival|rivals|rivalry|competitive set|competitive landscape",
     "investors": "investor|investors|backer|backers|shareholder|shareholders",
     "investments": "investment|investments|portfolio|portfolio company|portfolio companies",
     "ceos": "ceo|ceos|chief executive|chief executives|chief executive officer|chief executive officers|boss|helm"
@@ -56,7 +56,7 @@ _VERBS = {
     "suppliers": "supplies|supply|supplied|supplying|sells to|sell to|provides|provide",
     "customers": "buys from|buy from|bought from|sources from|source from|purchases from|procures from|supplies from"
     "|relies on|rely on|depends on|depend on",
-    "competitors": "competes|compete|competing|competed|competition with|competition from|up against",
+    "competitors": "competes|compete|competing|competed|competition with|competition from|up against|vies with",
     "investors": "invests|invest|invested|investing|backs|backed|funds|funded|financed|stake in|investment in"
     "|investments in",
     "investments": "investment from|funding from|backing from|money from|capital from",
@@ -80,12 +80,13 @@ TERMS = {
 LOOSE = wordset(
     """acquired acquires acquire acquiring bought buys buy buying purchased purchase took take controls controlled part
     unit units division divisions arm relies rely depends depend provides provide father mother son daughter run runs
-    backs backed funds holdings ownership leads led heads headed own portfolio supply leadership leaders related
-    belongs belong belonging"""
+    backs backed funds purchases sells sell sources source procures holdings ownership leads led heads headed own
+    portfolio supply leadership leaders related belongs belong belonging"""
 )
 
 _MEASURES = {
-    "revenue": "revenue revenues sales turnover brings bring bringing generates generate generating takes earns earn",
+    "revenue": "revenue revenues sales turnover brings bring bringing generates generate generating takes "
+    "earns earn line",
     "employees": "employees employee staff staffers workers workforce headcount employs employ employing employer "
     "employers people personnel",
     "sentiment": "sentiment tone",

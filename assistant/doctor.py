@@ -13,7 +13,6 @@ from assistant.graph.gateway import Graph
 from assistant.models.chat import BadReply, ChatModel, Message, ask
 from assistant.models.providers import chat_models, hosted_service
 from assistant.settings import Settings
-from assistant.state import Usage
 from assistant.tools.toolbox import Toolbox, index_statement
 from assistant.workspace import open_toolbox
 
@@ -28,10 +27,6 @@ class Diagnosis(BaseModel):
 
 class Ready(BaseModel):
     ready: bool
-
-
-class _Unmetered:
-    def spent(self, usage: Usage) -> None: ...
 
 
 async def diagnose(settings: Settings, notify: Notify) -> AsyncIterator[Diagnosis]:
@@ -96,7 +91,7 @@ async def _embedder(toolbox: Toolbox) -> Diagnosis:
 
 async def _model(model: ChatModel) -> Diagnosis:
     try:
-        await ask(model, [Message(role="user", content='Reply with {"ready": true}.')], Ready, _Unmetered())
+        await ask(model, [Message(role="user", content='Reply with {"ready": true}.')], Ready)
     except BadReply as problem:
         return Diagnosis(
             part="model",

@@ -9,6 +9,18 @@ class UsageError(AssistantError):
     """The caller's settings, arguments or files are wrong."""
 
 
+class NoSuchRun(UsageError):
+    """No stored run has that ID."""
+
+
+class RunConflict(UsageError):
+    """The run is not in a state that allows this, or another process has it."""
+
+
+class StoreError(AssistantError):
+    """The store of runs cannot be used."""
+
+
 class GraphError(AssistantError):
     """Neo4j cannot be used at all, so no other query would do better."""
 

@@ -55,6 +55,14 @@ class ToolResult(BaseModel):
     """What the reader must know about the search, in the tool's words."""
     error: str | None = None
 
+    @property
+    def call(self) -> Call:
+        return Call(tool=self.tool, args=self.args)
+
+    @property
+    def timed_out(self) -> bool:
+        return (self.error or "").startswith("The query timed out")
+
 
 @dataclass(frozen=True)
 class Citation:
@@ -74,6 +82,10 @@ class Citation:
 
 Evidence = Mapping[str, ToolResult]
 """A run's results by handle, in the order of the calls."""
+
+
+def number_of(handle: str) -> int:
+    return int(handle.removeprefix("r"))
 
 
 def whole(result: ToolResult) -> Citation:

@@ -6,20 +6,24 @@
 
 Each `judge` opens a round with a progress ledger. Code writes the ledger when the last turn did what the plan
 expected, and the Manager's model writes it after an error, an empty result, a gap or a rejection.
+A run can wait for sign-off after `plan` and after `choose`.
 """
 
+import asyncio
+import time
 from collections.abc import Awaitable, Callable
 
-from assistant import outcomes
+from assistant import outcomes, signoff, tracing
 from assistant.agents import analyst, database, manager, reviewer
-from assistant.errors import AssistantError
+from assistant.budget import OverBudget
+from assistant.errors import GraphError, ModelError, QueryError
 from assistant.events import Emit, Event
-from assistant.evidence import Evidence, ToolResult
+from assistant.evidence import Evidence
 from assistant.models.chat import BadReply
 from assistant.report import gaps
 from assistant.report.compose import call_line
-from assistant.services import Services, Tally
-from assistant.state import Outcome, ProgressLedger, RunState, Speaker, Step
+from assistant.services import Services
+from assistant.state import Agent, Outcome, ProgressLedger, RunState, Speaker, Step, Timing
 from assistant.text import counted
 
 _TURNS: dict[Speaker, tuple[Step, str]] = {
@@ -31,11 +35,33 @@ _TURNS: dict[Speaker, tuple[Step, str]] = {
 async def advance(state: RunState, services: Services, emit: Emit) -> RunState:
     """Do one step, which is at most one model operation or one batch of queries, and return the new state."""
     state = state.model_copy(deep=True)
+    step, started = state.step, time.monotonic()
+    agent, act = _STEPS[step]
     try:
-        await _STEPS[state.step](state, services, emit)
-    except AssistantError as error:
-        state.status, state.stopped_by = "failed", str(error)
+        async with asyncio.timeout(_seconds_left(state, services)):
+            with tracing.span("invoke_agent", agent, {"gen_ai.agent.name": agent}):
+                await act(state, services, emit)
+    except OverBudget as limit:
+        state.out_of_budget = True
+        _finish(state, services.evidence, str(limit))
+    except TimeoutError:
+        state.out_of_budget = gaps.has_rows(services.evidence)
+        state.status, state.stopped_by = "partial" if state.out_of_budget else "failed", _out_of_time(services)
+    except (GraphError, QueryError, ModelError) as outage:
+        state.status, state.stopped_by = "failed", str(outage)
+    state.timings.append(Timing(step=step, seconds=round(time.monotonic() - started, 4)))
     return state
+
+
+def _seconds_left(state: RunState, services: Services) -> float:
+    left = services.settings.max_seconds - sum(timing.seconds for timing in state.timings[state.timed_from :])
+    if left <= 0:
+        raise TimeoutError
+    return left
+
+
+def _out_of_time(services: Services) -> str:
+    return f"The run reached its limit of {services.settings.max_seconds:g} seconds (ASSISTANT_MAX_SECONDS)."
 
 
 def _finish(state: RunState, evidence: Evidence, stopped_by: str | None = None) -> None:
@@ -44,47 +70,52 @@ def _finish(state: RunState, evidence: Evidence, stopped_by: str | None = None) 
 
 
 async def _plan(state: RunState, services: Services, emit: Emit) -> None:
+    state.from_sample = await services.toolbox.holds_sample()  # This also finds an outage before money is spent.
     try:
-        task = await manager.plan(services.models.manager, Tally(state, "manager"), state, services.evidence)
+        task = await manager.plan(services.model("manager", state), state, services.evidence)
     except BadReply as problem:
-        return _finish(state, services.evidence, f"The Manager's reply {problem}.")
-    if state.tasks:  # A reset keeps the evidence, and the kind of report that it was gathered for.
+        _finish(state, services.evidence, f"The Manager's reply {problem}.")
+        return
+    if state.outcome:  # A reset keeps the evidence, and the kind of report that it was gathered for.
         task.kind = state.kind
     state.tasks.append(task)
     state.stalls, state.outcome, state.step = 0, None, "judge"
-    state.from_sample = await services.toolbox.holds_sample()
-    planned = "a look-up" if task.kind == "lookup" else f"a{'n' * (task.kind == 'industry')} {task.kind} report"
-    return emit(
-        Event(kind="plan", message=f"The Manager {'replanned' if len(state.tasks) > 1 else 'planned'} {planned}")
-    )
+    what = {"lookup": "a look-up", "industry": "an industry report"}.get(task.kind, f"a {task.kind} report")
+    emit(Event(kind="plan", message=f"The Manager {'replanned' if len(state.tasks) > 1 else 'planned'} {what}"))
+    if reason := signoff.reason_for_plan(state, services.settings):
+        signoff.wait(state, reason, services.user)
 
 
 async def _judge(state: RunState, services: Services, emit: Emit) -> None:
     settings, evidence = services.settings, services.evidence
     ledger = _expected_ledger(state)
     if len(state.ledgers) >= settings.max_rounds and not (ledger and ledger.satisfied):
-        return _finish(state, evidence, f"The run reached its limit of {counted(settings.max_rounds, 'round')}.")
+        _finish(state, evidence, f"The run reached its limit of {counted(settings.max_rounds, 'round')}.")
+        return
     if ledger is None:
         try:
-            ledger = await manager.judge(services.models.manager, Tally(state, "manager"), state, evidence)
+            ledger = await manager.judge(services.model("manager", state), state, evidence)
         except BadReply:
             ledger = ProgressLedger(satisfied=True, progress=False)  # Go on with what there is.
     state.ledgers.append(ledger)
+    if (speaker := _next_speaker(state, services, ledger)) is None:
+        _finish(state, evidence)
+        return
 
-    speaker = _next_speaker(state, services, ledger)
-    if speaker is None:
-        return _finish(state, evidence)
-    stalled = ledger.looping or not ledger.progress or (state.outcome is not None and not state.outcome.progress)
-    state.stalls = state.stalls + 1 if stalled else max(state.stalls - 1, 0)
-    if state.stalls < settings.max_stalls:
-        state.step, doing = _TURNS[speaker]
-    elif len(state.tasks) <= settings.max_resets:
+    ledger.stalled = ledger.looping or not ledger.progress or not (state.outcome is None or state.outcome.progress)
+    state.stalls = state.stalls + 1 if ledger.stalled else max(state.stalls - 1, 0)
+    state.step, doing = _TURNS[speaker]
+    if state.stalls >= settings.max_stalls:
+        if state.resets >= settings.max_resets:
+            _finish(
+                state,
+                evidence,
+                f"The team stalled, and the limit of {counted(settings.max_resets, 'reset')} is reached.",
+            )
+            return
+        state.resets += 1
         state.step, doing = "plan", "the team has stalled, so the Manager plans again"
-    else:
-        return _finish(
-            state, evidence, f"The team stalled again after {counted(settings.max_resets, 'reset')}, the limit."
-        )
-    return emit(Event(kind="round", message=f"Round {len(state.ledgers)}: {doing}", data={"stalled": stalled}))
+    emit(Event(kind="round", message=f"Round {len(state.ledgers)}: {doing}"))
 
 
 def _expected_ledger(state: RunState) -> ProgressLedger | None:
@@ -109,33 +140,33 @@ def _next_speaker(state: RunState, services: Services, ledger: ProgressLedger) -
 
 async def _choose(state: RunState, services: Services, emit: Emit) -> None:
     try:
-        calls = await database.choose(services.models.specialist, Tally(state, "database"), state, services.evidence)
+        calls = await database.choose(services.model("database", state), state, services.evidence, services.inherited)
     except BadReply as problem:
         state.outcome, state.step = outcomes.of_failure("database", f"The Database agent's reply {problem}."), "judge"
         return
-    state.pending = database.new_calls(calls, services.evidence, state.handles_used + 1)
+    state.pending = database.new_calls(calls, services.evidence, state)
     state.handles_used += len(calls)
     state.declined = not calls
-    if state.pending:
-        state.step = "query"
-    else:
+    if not state.pending:
         trouble = "The same calls were made again." if calls else "The tools cannot express this."
         state.outcome, state.step = Outcome(of="database", troubles=[trouble], progress=False), "judge"
         emit(Event(kind="call", message="No new call"))
+        return
+    state.step = "query"
+    if reason := signoff.reason_for_calls(state, services.settings):
+        signoff.wait(state, reason, services.user)
 
 
 async def _query(state: RunState, services: Services, emit: Emit) -> None:
-    async def record(result: ToolResult) -> None:
-        await services.record(result)
-        emit(Event(kind="call", message=f"{result.tool}: {call_line(result, services.evidence, state.question)}"))
-
-    await database.run(services.toolbox, state.pending, services.evidence, record)
+    await database.run(services.fetch, state.pending, services.evidence, services.record)
+    for result in (services.evidence[handle] for handle in state.pending):
+        emit(Event(kind="call", message=f"{result.tool}: {call_line(result, services.evidence, state.user_words)}"))
     state.outcome, state.pending, state.step = outcomes.of_calls(state, services.evidence), {}, "judge"
 
 
 async def _write(state: RunState, services: Services, emit: Emit) -> None:
     try:
-        state.draft = await analyst.write(services.models.specialist, Tally(state, "analyst"), state, services.evidence)
+        state.draft = await analyst.write(services.model("analyst", state), state, services.evidence)
     except BadReply as problem:
         state.repairs += 1
         state.outcome, state.step = outcomes.of_failure("analyst", f"The Analyst's reply {problem}."), "judge"
@@ -149,9 +180,10 @@ async def _write(state: RunState, services: Services, emit: Emit) -> None:
 async def _review(state: RunState, services: Services, emit: Emit) -> None:
     assert state.draft
     sentences, failure = state.draft.standing("to_review"), None
-    model, tally = services.models.manager, Tally(state, "reviewer")
     try:
-        verdicts = await reviewer.review(model, tally, sentences, services.evidence, state.question)
+        verdicts = await reviewer.review(
+            services.model("reviewer", state), sentences, services.evidence, state.user_words
+        )
     except BadReply as problem:
         failure = f"The reviewer's reply {problem}."
     else:
@@ -165,22 +197,22 @@ def _close_draft(state: RunState, services: Services, emit: Emit, failure: str |
     assert state.draft
     for sentence in state.draft.standing("to_review"):  # The review failed or is switched off.
         sentence.standing = "withheld"
-    rejected = outcomes.rejected(state)
+    passed, rejected = len(state.draft.standing("checked", "reviewed")), outcomes.rejected(state)
     state.repairs += bool(rejected)
+    state.sentences_rejected += rejected
     may_repair = state.repairs <= services.settings.max_repairs
     state.outcome, state.step = outcomes.of_draft(state, services.evidence, may_repair, failure), "judge"
-    passed = len(state.draft.standing("checked", "reviewed"))
     said = (
         f"{counted(passed, 'sentence')} passed, {rejected} rejected" if state.draft.sentences else "all stated by code"
     )
     emit(Event(kind="validation", message=f"Validation: {said}", data={"passed": passed, "rejected": rejected}))
 
 
-_STEPS: dict[Step, Callable[[RunState, Services, Emit], Awaitable[None]]] = {
-    "plan": _plan,
-    "judge": _judge,
-    "choose": _choose,
-    "query": _query,
-    "write": _write,
-    "review": _review,
+_STEPS: dict[Step, tuple[Agent, Callable[[RunState, Services, Emit], Awaitable[None]]]] = {
+    "plan": ("manager", _plan),
+    "judge": ("manager", _judge),
+    "choose": ("database", _choose),
+    "query": ("database", _query),
+    "write": ("analyst", _write),
+    "review": ("reviewer", _review),
 }

@@ -5,8 +5,18 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from assistant.errors import UsageError
 from assistant.resources import APP
@@ -29,6 +39,19 @@ def _address(*schemes: str) -> AfterValidator:
 
 _Http = Annotated[str, _address("https", "http")]
 _Bolt = Annotated[str, _address("neo4j+s", "neo4j+ssc", "neo4j", "bolt+s", "bolt+ssc", "bolt")]
+
+
+def _split(value: Any) -> Any:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _two_prices(value: Any) -> Any:
+    if len(prices := _split(value)) != 2:
+        raise ValueError("must be the prices of a million input and of a million output tokens, such as 0.25,2")
+    return prices
+
+
+_Price = Annotated[tuple[NonNegativeFloat, NonNegativeFloat], BeforeValidator(_two_prices)]
 
 
 def _variable(field: str) -> str:
@@ -79,6 +102,20 @@ class Settings(BaseSettings):
     max_resets: Annotated[int, Field(ge=0)] = 2
     max_repairs: Annotated[int, Field(ge=0)] = 1
     review: bool = True
+    max_tokens: PositiveInt = 200_000
+    max_seconds: PositiveFloat = 900
+    max_cost: PositiveFloat | None = None
+    price: Annotated[_Price | None, NoDecode] = None
+    manager_price: Annotated[_Price | None, NoDecode] = None
+
+    review_plan: bool = False
+    review_above_cost: Annotated[float, Field(ge=0)] | None = None
+    review_tools: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)] = ()
+    webhook_url: SecretStr | None = None
+
+    store_url: SecretStr | None = None
+    retention_days: PositiveFloat | None = None
+    trace_content: bool = False
 
     def __init__(self, **values: Any) -> None:
         try:
@@ -104,9 +141,13 @@ class Settings(BaseSettings):
     @model_validator(mode="after")
     def _refuse_half_made(self) -> Self:
         for field, needs in _NEEDS.items():
-            if getattr(self, field) and not any(getattr(self, other) for other in needs):
+            if getattr(self, field) is not None and not any(getattr(self, other) for other in needs):
                 wanted = " or ".join(map(_variable, needs))
                 raise ValueError(f"{_variable(field)} is set without {wanted}: set that too, or unset it.")
+        if self.price and self.manager_model and not self.manager_price:
+            raise ValueError("ASSISTANT_MANAGER_MODEL has no price: set ASSISTANT_MANAGER_PRICE too.")
+        if self.webhook_url and not self.webhook_url.get_secret_value().startswith(("https://", "http://")):
+            raise ValueError("ASSISTANT_WEBHOOK_URL must start with https:// or http://.")
         addresses = [_variable(field) for field in _MODEL_ADDRESSES if getattr(self, field)]
         if len(addresses) > 1:
             raise ValueError(f"{' and '.join(addresses)} each name a model service: keep one.")
@@ -128,4 +169,7 @@ _NEEDS = {
     "model": _ANY_SERVICE,
     "manager_model": _ANY_SERVICE,
     "embedding_deployment_name": _ANY_SERVICE,
+    "max_cost": ("price",),
+    "manager_price": ("price",),
+    "review_above_cost": ("price",),
 }

@@ -1,12 +1,13 @@
 """Where a run stands between two steps, as plain JSON, and what it gives in the end."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel
 
 from assistant.evidence import Call, ToolResult
 
-Status = Literal["running", "complete", "partial", "no_evidence", "failed"]
+Status = Literal["running", "waiting", "complete", "partial", "no_evidence", "failed", "cancelled", "interrupted"]
 Step = Literal["plan", "judge", "choose", "query", "write", "review"]
 Agent = Literal["manager", "database", "analyst", "reviewer"]
 Speaker = Literal["database", "analyst"]
@@ -40,6 +41,7 @@ class ProgressLedger(BaseModel):
     next: Speaker = "analyst"
     instruction: str = ""
     by: Literal["model", "code"] = "code"
+    stalled: bool = False
 
 
 class Outcome(BaseModel):
@@ -76,18 +78,51 @@ class Draft(BaseModel):
         return [sentence for sentence in self.sentences if sentence.standing in standings]
 
 
+class SignOff(BaseModel):
+    """A plan, or some calls, that a person was asked to approve."""
+
+    plan_id: str
+    reason: str
+    shown_to: str | None = None
+    asked_at: datetime
+    decision: Literal["approved", "revised"] | None = None
+    by: str | None = None
+    decided_at: datetime | None = None
+    feedback: str | None = None
+
+
+class Earlier(BaseModel):
+    """What a follow-up knows of the run before it."""
+
+    run_id: str
+    questions: list[str]
+    subjects: list[str]
+    calls: dict[str, Call]
+
+
+class Timing(BaseModel):
+    step: Step
+    seconds: float
+
+
 class RunState(BaseModel):
+    """Stored runs must open in every later release: give a new field a default, or raise `version` and migrate."""
+
     version: Literal[1] = 1
     run_id: str
     question: str
     status: Status = "running"
     step: Step = "plan"
+    earlier: Earlier | None = None
+    review_plan: bool = False
+    sign_offs: list[SignOff] = []
     tasks: list[TaskLedger] = []
-    """The first plan, and one more for each reset."""
+    """The first plan, and one more for each reset or revision."""
     ledgers: list[ProgressLedger] = []
     """One for each round."""
     outcome: Outcome | None = None
     stalls: int = 0
+    resets: int = 0
     repairs: int = 0
     handles_used: int = 0
     pending: dict[str, Call] = {}
@@ -98,7 +133,28 @@ class RunState(BaseModel):
     from_sample: bool = False
     stopped_by: str | None = None
     """The limit or failure that ended the run early."""
+    out_of_budget: bool = False
     usage: dict[Agent, Usage] = {}
+    cost: float = 0
+    timings: list[Timing] = []
+    timed_from: int = 0
+    """The time limit counts from this timing on, so that a run which ran out of time can be resumed."""
+    sentences_rejected: int = 0
+
+    @property
+    def user_words(self) -> str:
+        """All that the user wrote, which a report may repeat."""
+        revisions = [sign_off.feedback or "" for sign_off in self.sign_offs]
+        return " ".join([*(self.earlier.questions if self.earlier else []), self.question, *revisions])
+
+    @property
+    def resumable(self) -> bool:
+        stopped_short = self.status in ("running", "interrupted", "failed")
+        return stopped_short or (self.out_of_budget and self.status != "cancelled")
+
+    @property
+    def total_usage(self) -> Usage:
+        return sum(self.usage.values(), Usage())
 
     @property
     def task(self) -> TaskLedger:
@@ -119,6 +175,15 @@ class Claim(BaseModel):
     interpretation: bool = False
 
 
+class PlanForReview(BaseModel):
+    """A model wrote the steps and chose the calls, and nothing has verified them."""
+
+    plan_id: str
+    reason: str
+    steps: list[str]
+    calls: list[Call]
+
+
 class Result(BaseModel):
     run_id: str
     status: Status
@@ -129,3 +194,6 @@ class Result(BaseModel):
     gaps: list[str]
     withheld: int
     usage: Usage
+    resumable: bool = False
+    plan: PlanForReview | None = None
+    """Set while the run waits for sign-off."""

@@ -8,12 +8,14 @@ from pydantic import BaseModel
 from assistant.agents import briefing
 from assistant.agents.dialogue import dialogue
 from assistant.evidence import Evidence, ToolResult, whole
-from assistant.models.chat import ChatModel, Message, Meter, ask, estimate_tokens
+from assistant.models.chat import ChatModel, Message, ask, estimate_tokens
 from assistant.models.schema import Limits, bounds, varies
 from assistant.prompts import prompt
 from assistant.report import gaps, profiles
 from assistant.report.validator import validate
 from assistant.state import Draft, Part, RunState, Sentence, Topic
+from assistant.text import words
+from assistant.tools.names import core
 
 # Room for the reply, a repair request and a correction.
 _RESERVED_TOKENS = 900
@@ -27,7 +29,7 @@ class Written(BaseModel):
 
 class Outlook(Written):
     # Left alone, a small model copies a fact and draws nothing from it.
-    text: Annotated[str, bounds(pattern="^([^.\"]|\\.[0-9]){20,200} (could|may) [a-zA-Z ,'-]{10,110}\\.$")]
+    text: Annotated[str, bounds(pattern="^This (could|may) [a-z][a-zA-Z ,'-]{15,140}\\.$")]
 
 
 _Missing = Annotated[list[Topic], varies("missing")]
@@ -51,7 +53,7 @@ def is_repair(state: RunState, evidence: Evidence) -> bool:
     return state.draft is not None and state.draft.results_seen == len(evidence)
 
 
-async def write(model: ChatModel, meter: Meter, state: RunState, evidence: Evidence) -> Draft:
+async def write(model: ChatModel, state: RunState, evidence: Evidence) -> Draft:
     lookup = state.kind == "lookup"
     earlier = state.draft if is_repair(state, evidence) else None
     results = [result for result in evidence.values() if not result.error and not gaps.is_unmatched(result)]
@@ -59,10 +61,10 @@ async def write(model: ChatModel, meter: Meter, state: RunState, evidence: Evide
     limits = _limits(results, lookup, earlier)
     parts: dict[Part, Sequence[Written]]
     if lookup:
-        answer = await ask(model, messages, Answer, meter, limits)
+        answer = await ask(model, messages, Answer, limits)
         parts, draft = {"summary": answer.sentences}, Draft(show=answer.show, missing=answer.missing)
     else:
-        report = await ask(model, messages, Report, meter, limits)
+        report = await ask(model, messages, Report, limits)
         parts, draft = (
             {"summary": report.summary, "outlook": report.outlook},
             Draft(omit=report.omit, missing=report.missing),
@@ -97,10 +99,11 @@ def _messages(
 ) -> tuple[list[Message], bool]:
     lookup = state.kind == "lookup"
     system, shots = (prompt("analyst_answer"), _ANSWERED) if lookup else (prompt("analyst_report"), _REPORTED)
-    fixed = sum(estimate_tokens(message["content"]) for message in dialogue(system, shots, state.question))
+    asked = briefing.question(state)
+    fixed = sum(estimate_tokens(message["content"]) for message in dialogue(system, shots, asked))
     room = model.context_tokens - fixed - _RESERVED_TOKENS
-    rows, left_out = briefing.fitted([whole(result) for result in results], evidence, state.question, room)
-    request = f"{rows}\nQuestion: {state.question}"
+    rows, left_out = briefing.fitted([whole(result) for result in results], evidence, state.user_words, room)
+    request = f"{rows}\nQuestion: {asked}"
     if earlier:
         faults = [f'- {s.part}: "{s.text}" {" ".join(s.findings[:3])}' for s in earlier.standing("rejected")]
         request += "\nThese sentences were rejected. Write only them again, closer to the rows, or leave them out:\n"
@@ -110,12 +113,19 @@ def _messages(
 
 def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> Limits:
     """A small model does best with whole results to show and with articles to write about."""
-    articles = [
-        handle
+    with_text = {
+        handle: f" {' '.join(words(row['title'] or ''))} "
         for result in results
         for row, handle in zip(result.rows, whole(result).handles, strict=False)
         if row.get("text") or row.get("content")
-    ]
+    }
+    # Many articles mention a company only in passing. Those that name it in their title are about it.
+    names = {
+        core(c.name)[0] for r in results for reading in r.understood for c in reading.used if c.id and core(c.name)
+    }
+    articles = [handle for handle, title in with_text.items() if any(f" {n} " in title for n in names)] or list(
+        with_text
+    )
     fields = [
         f"{handle}.{field}"
         for result in results
@@ -161,8 +171,8 @@ _REPORTED = [
                 {"cites": ["r1.2"], "text": "A regulator fined Ostrel $4 million over late safety reports."},
             ],
             "outlook": [
-                {"cites": ["r1.3"], "text": "Velmora's price cuts could put pressure on Ostrel's sales."},
-                {"cites": ["r1.4"], "text": "The ferry operator's order may open a new market for Ostrel."},
+                {"cites": ["r1.3"], "text": "This could put pressure on Ostrel's prices and sales."},
+                {"cites": ["r1.4"], "text": "This may open a new market for Ostrel."},
             ],
             "omit": [],
             "missing": [],

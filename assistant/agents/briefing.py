@@ -6,11 +6,24 @@ from assistant.evidence import Citation, Evidence, Row, ToolResult
 from assistant.models.chat import estimate_tokens
 from assistant.report import profiles, statements, wording
 from assistant.report.describe import Description
+from assistant.state import RunState
 from assistant.text import one_line
 
-_DIGESTED = 8
+_DIGESTED = 6
 # What is tried, in order, until the rows fit: the characters of an article's text, and the rows of a result.
 _FITS = ((8000, 100), (1200, 100), (600, 100), (600, 20), (300, 20), (300, 10), (150, 5), (80, 2), (40, 1))
+
+
+def question(state: RunState) -> str:
+    """The question, with what a follow-up refers to."""
+    if state.earlier is None:
+        return state.question
+    subjects = f", about {wording.listed(state.earlier.subjects)}" if state.earlier.subjects else ""
+    return f'{state.question} (This follows "{one_line(state.earlier.questions[-1], 300)}"{subjects}.)'
+
+
+def revisions(state: RunState) -> str:
+    return " ".join(sign_off.feedback for sign_off in state.sign_offs[-3:] if sign_off.feedback)
 
 
 def digest(evidence: Evidence) -> str:
@@ -28,9 +41,9 @@ def _digested(result: ToolResult) -> str:
     return f"{result.handle} {result.tool}({arguments}): {outcome}"
 
 
-def fitted(citations: Sequence[Citation], evidence: Evidence, question: str, tokens: int) -> tuple[str, bool]:
+def fitted(citations: Sequence[Citation], evidence: Evidence, asked: str, tokens: int) -> tuple[str, bool]:
     """The rows within so many tokens, and whether something had to be left out."""
-    about = [Description.of(citation.result, evidence, question) for citation in citations]
+    about = [Description.of(citation.result, evidence, asked) for citation in citations]
     complete = None
     for characters, most in _FITS:
         text = "\n".join(_result(*pair, characters, most) for pair in zip(about, citations, strict=True))

@@ -4,17 +4,16 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import cache
 
-from assistant.agents.briefing import digest
+from assistant.agents.briefing import digest, question, revisions
 from assistant.agents.calls import MAX_CALLS, Calls, WrittenCall
 from assistant.agents.dialogue import dialogue
 from assistant.errors import QueryError, UsageError
-from assistant.evidence import Call, Evidence, ToolResult
-from assistant.models.chat import ChatModel, Meter, ask
+from assistant.evidence import Call, Evidence, ToolResult, number_of
+from assistant.models.chat import ChatModel, ask
 from assistant.prompts import prompt
 from assistant.prompts.examples import nearest, shipped_examples
 from assistant.state import RunState
 from assistant.tools.catalog import TOOLS
-from assistant.tools.toolbox import Toolbox
 from assistant.tools.vocabulary import COMPANY_COUNTS
 
 _LOOKUP_EXAMPLES = 7
@@ -31,46 +30,59 @@ def _instructions() -> str:
     return prompt("database", tools="\n".join(lines), counts=", ".join(COMPANY_COUNTS))
 
 
-async def choose(model: ChatModel, meter: Meter, state: RunState, evidence: Evidence) -> list[Call]:
+async def choose(model: ChatModel, state: RunState, evidence: Evidence, inherited: Evidence) -> list[Call]:
     instruction = state.ledgers[-1].instruction
     # After the first turn, even a report needs only single look-ups.
     kind = "lookup" if evidence else state.kind
     pool = [example for example in shipped_examples() if example.kind == kind]
-    about = f"{state.question} {instruction}" if evidence else state.question
+    asked = f"{question(state)} {revisions(state)}".strip()
+    about = f"{asked} {instruction}" if evidence else asked
     shots = [
         (_request(e.question, "; ".join(e.plan)), {"calls": [WrittenCall.of(**call).model_dump() for call in e.calls]})
         for e in nearest(pool, about, _LOOKUP_EXAMPLES if kind == "lookup" else _REPORT_EXAMPLES)
     ]
-    request = _request(state.question, instruction)
+    request = _request(asked, instruction)
     if state.handles_used:
-        request = (
-            f"Calls so far:\n{digest(evidence)}\nYour first new call will be r{state.handles_used + 1}.\n{request}"
-        )
-    reply = await ask(model, dialogue(_instructions(), shots, request), Calls, meter)
+        before = digest({**inherited, **evidence})
+        request = f"Calls so far:\n{before}\nYour first new call will be r{state.handles_used + 1}.\n{request}"
+    reply = await ask(model, dialogue(_instructions(), shots, request), Calls)
     return [written.call() for written in reply.calls[:MAX_CALLS]]
 
 
-def _request(question: str, instruction: str) -> str:
-    return f"Question: {question}\nFetch: {instruction}"
+def _request(asked: str, instruction: str) -> str:
+    return f"Question: {asked}\nFetch: {instruction}"
 
 
-def new_calls(calls: list[Call], evidence: Evidence, first_number: int) -> dict[str, Call]:
-    """The calls by handle. One that was made before is served from the evidence, and leaves its handle unused."""
-    known = {handle: Call(tool=r.tool, args=r.args) for handle, r in evidence.items()}
+def new_calls(calls: list[Call], evidence: Evidence, state: RunState) -> dict[str, Call]:
+    """The calls to run, by handle. One that was made before is served from its result, and leaves its handle unused."""
+    inherited = state.earlier.calls if state.earlier else {}
+    # A call that timed out may be tried again; one with bad arguments would only fail again.
+    made = {handle: result.call for handle, result in evidence.items() if not result.timed_out}
     stands_for: dict[str, str] = {}
     new: dict[str, Call] = {}
-    for number, call in enumerate(calls, first_number):
+
+    def take_over(handle: str) -> None:
+        if handle in inherited and handle not in evidence:
+            take_over(str(inherited[handle].args.get("input")))
+            new[handle] = inherited[handle]
+
+    for number, call in enumerate(calls, state.handles_used + 1):
         if (source := str(call.args.get("input"))) in stands_for:
             call = Call(tool=call.tool, args=call.args | {"input": stands_for[source]})
-        if same := next((handle for handle, other in (known | new).items() if other == call), None):
+        take_over(source)
+        if same := next((handle for handle, other in (inherited | made | new).items() if other == call), None):
             stands_for[f"r{number}"] = same
+            take_over(same)
         else:
             new[f"r{number}"] = call
     return new
 
 
 async def run(
-    toolbox: Toolbox, pending: dict[str, Call], evidence: Evidence, record: Callable[[ToolResult], Awaitable[None]]
+    fetch: Callable[[str, Call, Evidence], Awaitable[ToolResult]],
+    pending: dict[str, Call],
+    evidence: Evidence,
+    record: Callable[[ToolResult], Awaitable[None]],
 ) -> None:
     """All at once, except that a call waits for its input."""
     running: dict[str, asyncio.Task[None]] = {}
@@ -78,15 +90,15 @@ async def run(
     async def one(handle: str, call: Call, source: asyncio.Task[None] | None) -> None:
         if source:
             await source
-        earlier = {other: result for other, result in evidence.items() if int(other[1:]) < int(handle[1:])}
+        earlier = {other: result for other, result in evidence.items() if number_of(other) < number_of(handle)}
         try:
-            result = await toolbox.call(call, earlier)
+            result = await fetch(handle, call, earlier)
         except (UsageError, QueryError) as error:
             result = ToolResult(tool=call.tool, args=call.args, error=str(error))
         await record(result.model_copy(update={"handle": handle}))
 
     for handle, call in pending.items():
-        if handle not in evidence:
+        if handle not in evidence:  # After a crash, some of the batch may be recorded already.
             running[handle] = asyncio.create_task(one(handle, call, running.get(str(call.args.get("input")))))
     # Let every call end before an outage is raised, so that what did finish is recorded.
     for outcome in await asyncio.gather(*running.values(), return_exceptions=True):

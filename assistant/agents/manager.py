@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, StrictBool
 
-from assistant.agents.briefing import digest
+from assistant.agents.briefing import digest, question, revisions
 from assistant.agents.dialogue import dialogue
 from assistant.evidence import Evidence
-from assistant.models.chat import ChatModel, Meter, ask
+from assistant.models.chat import ChatModel, ask
 from assistant.models.schema import bounds
 from assistant.prompts import prompt
 from assistant.prompts.examples import nearest, shipped_examples
@@ -34,14 +34,18 @@ class Progress(BaseModel):
     instruction: Annotated[str, bounds(maxLength=140)]
 
 
-async def plan(model: ChatModel, meter: Meter, state: RunState, evidence: Evidence) -> TaskLedger:
+async def plan(model: ChatModel, state: RunState, evidence: Evidence) -> TaskLedger:
     """Facts and plan in one call. The plan is also the first instruction."""
-    examples = nearest(shipped_examples(), state.question, _EXAMPLES)
+    request = question(state)
+    examples = nearest(shipped_examples(), request, _EXAMPLES)
     shots = [(e.question, {"kind": e.kind, "given": e.given, "guesses": [], "plan": e.plan}) for e in examples]
-    request = state.question
-    if state.tasks:
+    if state.outcome:
         request += f"\n\nThis plan stalled, so write another: {steps(state.task)}\nCalls so far:\n{digest(evidence)}"
-    reply = await ask(model, dialogue(prompt("manager_plan"), shots, request), Plan, meter)
+    elif state.tasks:
+        request += f"\n\nThe last plan was: {steps(state.task)}"
+    if wishes := revisions(state):
+        request += f"\nThe user asks for these changes: {wishes}"
+    reply = await ask(model, dialogue(prompt("manager_plan"), shots, request), Plan)
     lists = {
         name: [one_line(item, _LONGEST) for item in getattr(reply, name)[:8]] for name in ("given", "guesses", "plan")
     }
@@ -52,15 +56,15 @@ def steps(task: TaskLedger) -> str:
     return "; ".join(task.plan)
 
 
-async def judge(model: ChatModel, meter: Meter, state: RunState, evidence: Evidence) -> ProgressLedger:
+async def judge(model: ChatModel, state: RunState, evidence: Evidence) -> ProgressLedger:
     troubles = state.outcome.troubles if state.outcome else []
-    request = _situation(state.question, digest(evidence), " ".join(troubles))
-    reply = await ask(model, dialogue(prompt("manager_judge"), _JUDGED, request), Progress, meter)
+    request = _situation(question(state), digest(evidence), " ".join(troubles))
+    reply = await ask(model, dialogue(prompt("manager_judge"), _JUDGED, request), Progress)
     return ProgressLedger(**reply.model_dump() | {"instruction": one_line(reply.instruction, _LONGEST)}, by="model")
 
 
-def _situation(question: str, calls: str, troubles: str) -> str:
-    return f"Question: {question}\nCalls:\n{calls}\nLast turn: {troubles}"
+def _situation(asked: str, calls: str, troubles: str) -> str:
+    return f"Question: {asked}\nCalls:\n{calls}\nLast turn: {troubles}"
 
 
 def _ledger(speaker: Speaker, instruction: str, *, satisfied: bool = False) -> dict[str, Any]:

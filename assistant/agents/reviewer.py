@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from assistant.agents import briefing
 from assistant.agents.dialogue import dialogue
 from assistant.evidence import Evidence
-from assistant.models.chat import BadReply, ChatModel, Meter, ask, estimate_tokens
+from assistant.models.chat import BadReply, ChatModel, ask, estimate_tokens
 from assistant.models.schema import varies
 from assistant.prompts import prompt
 from assistant.report.validator import citations
@@ -20,9 +20,7 @@ class Review(BaseModel):
     verdicts: Annotated[list[Literal["supported", "unsupported"]], varies("verdicts")]
 
 
-async def review(
-    model: ChatModel, meter: Meter, sentences: list[Sentence], evidence: Evidence, question: str
-) -> list[bool]:
+async def review(model: ChatModel, sentences: list[Sentence], evidence: Evidence, question: str) -> list[bool]:
     """Whether each sentence is supported, from one call that sees only the cited rows."""
     listed = "\n".join(f"{number}. [{', '.join(s.cites)}] {s.text}" for number, s in enumerate(sentences, 1))
     cited = citations(evidence, [handle for sentence in sentences for handle in sentence.cites])
@@ -31,7 +29,7 @@ async def review(
     )
     messages = dialogue(prompt("reviewer"), _REVIEWED, f"{rows}\nSentences:\n{listed}")
     exactly = {"minItems": len(sentences), "maxItems": len(sentences)}
-    reply = await ask(model, messages, Review, meter, {"verdicts": exactly})
+    reply = await ask(model, messages, Review, {"verdicts": exactly})
     if len(reply.verdicts) != len(sentences):
         raise BadReply("did not give one verdict for each sentence")
     return [verdict == "supported" for verdict in reply.verdicts]

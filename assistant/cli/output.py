@@ -1,11 +1,24 @@
 """Writing to the terminal. Progress goes to standard error, so that a pipe gets only the answer."""
 
+import argparse
 import json
 import re
 import sys
 from typing import Any
 
+from assistant.cli import files
+from assistant.state import PlanForReview, Result, Status
 from assistant.text import CONTROLS, one_line
+
+EXIT_CODES: dict[Status, int] = {
+    "complete": 0,
+    "failed": 1,
+    "partial": 3,
+    "no_evidence": 3,
+    "waiting": 4,
+    "cancelled": 130,
+    "interrupted": 130,
+}
 
 
 def progress(line: str, indent: int = 0) -> None:
@@ -27,3 +40,25 @@ def show_markdown(text: str) -> None:
     from rich.markdown import Markdown
 
     Console().print(Markdown(text))
+
+
+def deliver(result: Result, options: argparse.Namespace) -> None:
+    text = as_json(result.model_dump(mode="json")) if options.json else result.report
+    if options.output:
+        files.write(options.output, text)
+    elif options.json:
+        sys.stdout.write(text)
+    else:
+        show_markdown(text)
+    if result.plan:
+        sys.stdout.flush()
+        show_plan(result.plan)
+        run = f"{result.run_id} --plan {result.plan.plan_id}"
+        answers = (f"approve {run}", f'revise {run} "WHAT TO CHANGE"', f"cancel {result.run_id}")
+        print("\n  assistant ".join(["Answer with one of:", *answers]), file=sys.stderr)
+
+
+def show_plan(plan: PlanForReview) -> None:
+    lines = [f"{number}. {step}" for number, step in enumerate(plan.steps, 1)]
+    lines += [f"Call: {call.tool} {json.dumps(call.args, ensure_ascii=False)}" for call in plan.calls]
+    print("\n  ".join([f"{plan.reason} Plan {plan.plan_id} (unverified):", *map(one_line, lines)]), file=sys.stderr)

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-_EXIT_CODES = "exit codes: 0 complete, 1 failed, 2 bad usage or settings, 3 partial or no evidence, 130 interrupted"
+_EXIT_CODES = (
+    "exit codes: 0 complete, 1 failed, 2 bad usage or settings, 3 partial or no evidence, 4 waiting for sign-off, "
+    "130 cancelled or interrupted"
+)
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -17,25 +20,50 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     commands = parser.add_subparsers(title="commands", metavar="", prog="assistant")
     _add_commands(commands)
-    if not arguments:
-        parser.print_help()
-        parser.exit(2)
-    if arguments[0] not in (*commands.choices, "-h", "--help"):
+    if not arguments or arguments[0] not in (*commands.choices, "-h", "--help"):
         arguments = ["ask", *arguments]
     return parser.parse_args(arguments)
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= 1_000_000:
+        raise argparse.ArgumentTypeError("must be a whole number from 1 to 1000000")
+    return int(text)
+
+
 def _add_commands(commands: Any) -> None:
-    def command(name: str, purpose: str, *, json: bool = False) -> argparse.ArgumentParser:
+    def command(name: str, purpose: str, *, json: bool = False, module: str = "") -> argparse.ArgumentParser:
         parser: argparse.ArgumentParser = commands.add_parser(name, help=purpose, description=purpose)
-        parser.set_defaults(module=name)
+        parser.set_defaults(command=name, module=module or name, output=None)
         if json:
             parser.add_argument("--json", action="store_true", help="print JSON")
         return parser
 
     ask = command("ask", "answer a question (the default; see `assistant ask --help`)", json=True)
-    ask.add_argument("question", metavar="QUESTION", help="in quotes")
-    ask.add_argument("--output", type=Path, metavar="FILE", help="write the answer to this file instead")
+    ask.add_argument("question", nargs="?", metavar="QUESTION", help="in quotes; with none, a conversation starts")
+    ask.add_argument("--follow-up", metavar="RUN", help="ask in the context of an earlier run")
+    ask.add_argument("--review-plan", action="store_true", help="show the plan and wait for sign-off")
+
+    runs = command("runs", "list stored runs", json=True)
+    runs.add_argument("--limit", type=_positive, default=20, metavar="N", help="how many (default 20)")
+    on_a_run = {
+        name: command(name, purpose, json=True, module=module)
+        for name, purpose, module in (
+            ("show", "print a run's report, ledgers, calls, timings and tokens", "runs"),
+            ("resume", "go on with a run that was stopped", "ask"),
+            ("approve", "approve a waiting run's plan and go on", "ask"),
+            ("revise", "send a waiting run's plan back with changes", "ask"),
+            ("cancel", "end a run", "runs"),
+            ("delete", "remove a run from the store", "runs"),
+        )
+    }
+    for parser in on_a_run.values():
+        parser.add_argument("run", metavar="RUN")
+    on_a_run["revise"].add_argument("text", metavar="TEXT", help="what to change, in quotes")
+    for parser in (on_a_run["approve"], on_a_run["revise"]):
+        parser.add_argument("--plan", metavar="ID", help="only if this is still the plan that waits")
+    for parser in (ask, on_a_run["resume"], on_a_run["approve"]):
+        parser.add_argument("--output", type=Path, metavar="FILE", help="write the answer to this file instead")
 
     tool = command("tool", "list the ten tools, or print one call's rows")
     tool.add_argument("name", nargs="?", metavar="NAME")

@@ -4,8 +4,9 @@ import asyncio
 import json
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from assistant.errors import ModelError
@@ -35,15 +36,20 @@ class BuiltinModel:
         self._notify = notify
         self._lock = threading.Lock()
         self._runner: Runner | None = None
-        self.label = f"the built-in {settings.builtin_model.rpartition('/')[2]}, on this machine"
+        self.name = settings.builtin_model.rpartition("/")[2]
+        self.label = f"the built-in {self.name}, on this machine"
         # The model could take 8,192, but two cores read only about 100 tokens a second.
         self.context_tokens = settings.context_tokens or 4096
+
+    async def load(self) -> None:
+        if self._runner is None:
+            await _in_daemon_thread(self._loaded)
 
     async def complete(self, messages: Sequence[Message], name: str, schema: dict[str, Any]) -> Completion:
         return await _in_daemon_thread(lambda: self._complete(messages, schema))
 
     def _complete(self, messages: Sequence[Message], schema: dict[str, Any]) -> Completion:
-        os.environ.setdefault("RUST_LOG", "off")  # Read on import. It would log where the report goes.
+        runner = self._loaded()
         from mistralrs import ChatCompletionRequest
 
         request = ChatCompletionRequest(
@@ -54,13 +60,8 @@ class BuiltinModel:
             temperature=self._settings.temperature or 0,
             max_tokens=self._settings.max_output_tokens or _OUTPUT_TOKENS,
         )
-        with self._lock:
-            try:
-                self._runner = self._runner or self._load()
-                response = cast("ChatCompletionResponse", self._runner.send_chat_completion_request(request))
-            except ValueError as error:
-                cause = str(error).partition("\n")[0]
-                raise ModelError(f"The built-in model failed ({cause}): free 6 GB, or set OPENAI_API_KEY.") from error
+        with self._lock, _explained():
+            response = cast("ChatCompletionResponse", runner.send_chat_completion_request(request))
         choice, usage = response.choices[0], response.usage
         return Completion(
             choice.message.content or "",
@@ -68,24 +69,37 @@ class BuiltinModel:
             "length" if choice.finish_reason == "length" else "done",
         )
 
-    def _load(self) -> "Runner":
+    def _loaded(self) -> "Runner":
+        os.environ.setdefault("RUST_LOG", "off")  # Read on import. It would log where the report goes.
         from mistralrs import Runner, Which
 
-        folder = ensure_files(self._settings.builtin_model, _FILES, self._announce)
-        self._notify("Loading the built-in model")
-        return Runner(
-            which=cast(Any, Which.Plain(model_id=str(folder))),
-            in_situ_quant="Q8_0",
-            max_seqs=1,
-            prefix_cache_n=_CACHED_PROMPTS,
-            token_source="none",
-        )
+        with self._lock, _explained():
+            if self._runner is None:
+                folder = ensure_files(self._settings.builtin_model, _FILES, self._announce)
+                self._notify("Loading the built-in model")
+                self._runner = Runner(
+                    which=cast(Any, Which.Plain(model_id=str(folder))),
+                    in_situ_quant="Q8_0",
+                    max_seqs=1,
+                    prefix_cache_n=_CACHED_PROMPTS,
+                    token_source="none",
+                )
+            return self._runner
 
     def _announce(self, size: int) -> None:
         self._notify(
             f"Downloading the built-in model {self._settings.builtin_model} once ({size / 1e9:.1f} GB). "
             "To use a hosted model instead, press Ctrl-C and set OPENAI_API_KEY, or see .env.example."
         )
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        cause = str(error).partition("\n")[0]
+        raise ModelError(f"The built-in model failed ({cause}): free 6 GB, or set OPENAI_API_KEY.") from error
 
 
 async def _in_daemon_thread(work: Callable[[], T]) -> T:

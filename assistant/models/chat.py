@@ -1,4 +1,4 @@
-"""The one model operation: messages and a pydantic type in, an instance out, with the usage counted."""
+"""The one model operation: messages and a pydantic type in, an instance out."""
 
 import re
 from collections.abc import Sequence
@@ -36,6 +36,9 @@ class Completion:
 
 class ChatModel(Protocol):
     @property
+    def name(self) -> str: ...
+
+    @property
     def label(self) -> str:
         """The model and where it runs, for the user."""
 
@@ -47,10 +50,6 @@ class ChatModel(Protocol):
         """Whether it takes length limits and lists of valid handles in a schema. Small models need them."""
 
     async def complete(self, messages: Sequence[Message], name: str, schema: dict[str, Any]) -> Completion: ...
-
-
-class Meter(Protocol):
-    def spent(self, usage: Usage) -> None: ...
 
 
 class BadReply(Exception):
@@ -66,7 +65,6 @@ async def ask(
     model: ChatModel,
     messages: Sequence[Message],
     reply: type[T],
-    meter: Meter,
     limits: Limits | None = None,
 ) -> T:
     """`limits` fills in the bounds that vary by request, for models that can be held to them."""
@@ -76,7 +74,6 @@ async def ask(
         # The correction joins the last user message, so roles still alternate and the prompt does not grow.
         last = Message(role="user", content=messages[-1]["content"] + correction)
         completion = await model.complete([*messages[:-1], last], reply.__name__, schema)
-        meter.spent(completion.usage)
         if completion.stop in ("filter", "refusal"):
             raise BadReply(_STOPS[completion.stop])
         if completion.stop == "length":

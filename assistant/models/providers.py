@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from assistant.events import Notify
 from assistant.models.builtin import BuiltinModel
@@ -11,6 +12,9 @@ from assistant.models.hosted import HostedModel
 from assistant.models.service import Service
 from assistant.settings import Settings
 
+if TYPE_CHECKING:
+    from azure.core.credentials_async import AsyncTokenCredential
+
 DEFAULT_MODEL = "gpt-6-luna"
 _OPENAI_EMBEDDERS = ("text-embedding-3-small", "text-embedding-ada-002")
 
@@ -19,6 +23,11 @@ _OPENAI_EMBEDDERS = ("text-embedding-3-small", "text-embedding-ada-002")
 class Models:
     manager: ChatModel
     specialist: ChatModel
+
+    async def prepare(self) -> None:
+        """Download and load the built-in model, which must not count against a run's time limit."""
+        if isinstance(self.specialist, BuiltinModel):
+            await self.specialist.load()
 
     @property
     def label(self) -> str:
@@ -47,6 +56,6 @@ def embedders(settings: Settings, service: Service | None, notify: Notify) -> li
     return found
 
 
-def hosted_service(settings: Settings) -> Service | None:
+def hosted_service(settings: Settings, credential: "AsyncTokenCredential | None" = None) -> Service | None:
     """The caller closes it."""
-    return None if settings.provider == "built-in" else Service(settings)
+    return None if settings.provider == "built-in" else Service(settings, credential)

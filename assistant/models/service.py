@@ -21,19 +21,15 @@ _RETRIES = 4
 class Service:
     """Makes its client on first use, since importing `openai` takes half a second."""
 
-    def __init__(
-        self, settings: Settings, client: "AsyncOpenAI | None" = None, credential: "AsyncTokenCredential | None" = None
-    ) -> None:
+    def __init__(self, settings: Settings, credential: "AsyncTokenCredential | None" = None) -> None:
         self._settings = settings
-        self._client = client
+        self._client: AsyncOpenAI | None = None
         self._credential = credential
         self._owned = AsyncExitStack()
         self._lock = asyncio.Lock()
         secret = settings.azure_openai_api_key if settings.provider == "azure" else settings.openai_api_key
         self._key = secret.get_secret_value() if secret else None
-        if client:
-            self.url = str(client.base_url)
-        elif settings.azure_endpoint:
+        if settings.azure_endpoint:
             self.url = settings.azure_endpoint.removesuffix("/v1").removesuffix("/openai") + "/openai/v1"
         else:
             self.url = settings.openai_base_url or _OPENAI_URL

@@ -1,14 +1,15 @@
 """Putting a run's rows and the sentences that passed together as a report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from assistant.evidence import Candidate, Citation, Evidence, Reading, ToolResult, resolve, whole
+from assistant.evidence import Candidate, Citation, Evidence, Reading, Row, ToolResult, resolve, whole
 from assistant.report import gaps, highlights, markdown, profiles, statements, wording
 from assistant.report.checks import is_checkable_language
 from assistant.report.describe import Description, from_question
 from assistant.report.document import Block, Document, Paragraph, Section, Source
 from assistant.report.highlights import Shown
-from assistant.state import Claim, Draft, Part, ReportKind, Result, RunState, Usage
+from assistant.state import Claim, Draft, Part, PlanForReview, ReportKind, Result, RunState
 from assistant.text import counted, words
 
 _NEWS = ("Recent Developments", ("article",))
@@ -23,6 +24,10 @@ _NOTICES = {
     "partial": "This answer is partial: see its gaps.",
     "no_evidence": "The graph holds no evidence that answers this question.",
     "failed": "The run failed before it had a full answer.",
+    "running": "The run is still going on.",
+    "waiting": "The run is waiting for its plan to be approved.",
+    "cancelled": "The run was cancelled before it had a full answer.",
+    "interrupted": "The run was interrupted before it had a full answer.",
 }
 _NAMES_SHOWN = 12
 
@@ -38,14 +43,25 @@ def result_of(state: RunState, evidence: Evidence) -> Result:
         evidence=list(evidence.values()),
         gaps=document.gaps,
         withheld=gaps.withheld(state),
-        usage=sum(state.usage.values(), Usage()),
+        usage=state.total_usage,
+        resumable=state.resumable,
+        plan=_for_review(state),
+    )
+
+
+def _for_review(state: RunState) -> PlanForReview | None:
+    if state.status != "waiting":
+        return None
+    asked = state.sign_offs[-1]
+    return PlanForReview(
+        plan_id=asked.plan_id, reason=asked.reason, steps=state.task.plan, calls=list(state.pending.values())
     )
 
 
 def call_line(result: ToolResult, evidence: Evidence, question: str) -> str:
     """A call and its row count, for progress and for the sources."""
     if result.error:
-        return "timed out" if "timed out" in result.error else "failed"
+        return "timed out" if result.timed_out else "failed"
     rows = (
         f"{len(result.rows):,} of {counted(result.total, 'row')}"
         if result.total > len(result.rows)
@@ -72,13 +88,13 @@ class _Composer:
         document.notes = self._notes(usable, document.claims)
         document.articles = self._articles_cited(document.prose)
         document.calls = [
-            Source(handle, call_line(result, self.evidence, self.state.question), result.tool)
+            Source(handle, call_line(result, self.evidence, self.state.user_words), result.tool)
             for handle, result in self.evidence.items()
         ]
         return document
 
     def _about(self, result: ToolResult) -> Description:
-        return Description.of(result, self.evidence, self.state.question)
+        return Description.of(result, self.evidence, self.state.user_words)
 
     def _written(self, part: Part) -> list[Claim]:
         return [
@@ -132,11 +148,21 @@ class _Composer:
         said_below = [claim for section in body for block in section.blocks for claim in block.claims]
         stated = [claim for claim in highlights.summary(shown) if claim not in said_below]
         opening = [Paragraph(claims) for claims in (stated, self._written("summary")) if claims]
-        closing = [Paragraph(claims) for claims in (highlights.risks(shown), self._written("outlook")) if claims]
+        outlook = [claim for written in self._written("outlook") for claim in [*self._lead_in(written), written]]
+        closing = [Paragraph(claims) for claims in (highlights.risks(shown), outlook) if claims]
         limits = "The graph holds no valuations, cash flows or market shares, and its figures and roles are undated."
         closing.append(Paragraph([Claim(text=limits, rows=[])]))
         sections = [Section("Executive Summary", list(opening)), *body, Section("Risks & Outlook", list(closing))]
         document.sections = [section for section in sections if section.blocks]
+
+    def _lead_in(self, claim: Claim) -> list[Claim]:
+        """A sentence that starts with "This" draws on an article, which the reader must have before it."""
+        articles = self._articles(claim.rows) if claim.text.startswith("This ") else {}
+        return [Claim(text=statements.headline(row), rows=[handle]) for handle, row in articles.items()]
+
+    def _articles(self, handles: Iterable[str]) -> dict[str, Row]:
+        found = {handle: resolve(self.evidence, handle) for handle in handles if "." in handle}
+        return {handle: at[0].rows[0] for handle, at in found.items() if at and at[0].rows[0].get("article_id")}
 
     def _shown(self, usable: list[ToolResult]) -> list[Shown]:
         """All that was retrieved, without what the Analyst left out and without any row twice."""
@@ -199,17 +225,19 @@ class _Composer:
             ]
             return wording.listed(names, len(candidates))
 
-        said = from_question(reading.asked, self.state.question)
+        said = from_question(reading.asked, self.state.user_words)
         text = wording.sentence(f"{wording.quoted(said, 80) if said else 'A name'} was read as {shown(reading.used)}")
         return text + (wording.sentence(f" Not included: {shown(reading.others)}") if reading.others else "")
 
     def _articles_cited(self, claims: list[Claim]) -> list[Source]:
         """An article that a sentence draws on is a source of its own."""
-        sources = []
-        for handle in dict.fromkeys(handle for claim in claims for handle in claim.rows):
-            found = resolve(self.evidence, handle)
-            row = found[0].rows[0] if found and "." in handle else {}
-            if row.get("article_id"):
-                text = f"{wording.named(row['title'])} ({wording.value('date', row['date'])})"
-                sources.append(Source(handle, text, row["article_id"], row["url"]))
-        return sources
+        cited = self._articles(handle for claim in claims for handle in claim.rows)
+        return [
+            Source(
+                handle,
+                f"{wording.named(row['title'])} ({wording.value('date', row['date'])})",
+                row["article_id"],
+                row["url"],
+            )
+            for handle, row in cited.items()
+        ]

@@ -77,7 +77,8 @@ class Description:
             return f"{self.things()} nearest to {self.echo('query')}"
         if not limit or "group_by" in self.args:
             return self.things()
-        return f"{'top' if 'order_by' in self.args else 'first'} {self.things(limit, of_people=True)}{self.ranking(' by ')}"
+        which = "top" if "order_by" in self.args else "first"
+        return f"{which} {self.things(limit, of_people=True)}{self.ranking(' by ')}"
 
     def call(self) -> str:
         text = self.asked_for() + ("" if "limit" in self.args or self.is_aggregate else self.ranking(" by "))

@@ -77,7 +77,7 @@ def unmatched(state: RunState, evidence: Evidence) -> list[Reading]:
             if r in matched and set(words(reading.asked)) - {"companies", "industry"} <= set(words(r.asked))
         ]
         if not reading.used and not later:
-            open_names.setdefault(from_question(reading.asked, state.question) or "", reading)
+            open_names.setdefault(from_question(reading.asked, state.user_words) or "", reading)
     if matched:  # A name that the model made up, and that matched nothing, takes nothing from the answer.
         open_names.pop("", None)
     return list(open_names.values())
@@ -112,9 +112,9 @@ def gaps(state: RunState, evidence: Evidence) -> list[str]:
     found = [state.stopped_by] if state.stopped_by else []
     if state.outcome and state.outcome.failure:
         found.append(state.outcome.failure)
-    found += [_no_match(reading, state.question) for reading in unmatched(state, evidence)]
+    found += [_no_match(reading, state.user_words) for reading in unmatched(state, evidence)]
     for result in _failed(evidence):
-        cause = "timed out" if "timed out" in str(result.error) else "failed"
+        cause = "timed out" if result.timed_out else "failed"
         found.append(f"A call to {result.tool} {cause}, so its rows are missing.")
     if state.declined and not has_rows(evidence):
         found.append("The tools cannot express this question, or it asks for something that the graph does not record.")
@@ -142,4 +142,6 @@ def status(state: RunState, evidence: Evidence) -> Status:
         return "partial" if gaps(state, evidence) else "complete"
     # "Nothing found" may be said only if something was searched, and no search is left broken.
     searched = any(not result.error for result in evidence.values()) or state.declined
-    return "no_evidence" if searched and not _failed(evidence) else "failed"
+    if searched and not _failed(evidence):
+        return "no_evidence"
+    return "partial" if state.out_of_budget else "failed"

@@ -52,8 +52,10 @@ def render(document: Document) -> str:
 def _block(block: Block, numbers: dict[str, int]) -> str:
     if isinstance(block, Paragraph):
         marks = [_mark(claim, numbers) for claim in block.claims]
-        # Sentences that follow each other from one source share its mark.
-        shown = [mark if mark != after else "" for mark, after in zip(marks, [*marks[1:], ""], strict=True)]
+        # Sentences that code stated one after another from one source share its mark.
+        shown = [
+            mark if mark != after or "*" in mark else "" for mark, after in zip(marks, [*marks[1:], ""], strict=True)
+        ]
         return " ".join(_claim(claim, mark) for claim, mark in zip(block.claims, shown, strict=True))
     if isinstance(block, Table):
         cell = [_code if name.endswith("_id") else escape for name in block.header]

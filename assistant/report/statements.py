@@ -44,6 +44,11 @@ def line(about: Description, row: Row) -> str:
     return sentence(said + (f" ({whose}{', '.join(figures)})" if figures else ""))
 
 
+def headline(article: Row) -> str:
+    when = f" of {wording.value('date', article['date'])}" if article["date"] else ""
+    return sentence(f"An article{when} reports {wording.quoted(named(article['title']))}")
+
+
 def _say(citation: Citation, text: str) -> Paragraph:
     return Paragraph([Claim(text=sentence(text), rows=[citation.result.handle])])
 

@@ -1,0 +1,1 @@
+"""Stored runs, in SQLite or PostgreSQL. All SQL is in this package."""

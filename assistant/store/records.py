@@ -1,0 +1,51 @@
+"""What is read back from the store."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from assistant.events import Event
+from assistant.evidence import ToolResult
+from assistant.state import Result, RunState, Status
+
+
+class RunEntry(BaseModel):
+    """A line in the list of runs."""
+
+    run_id: str
+    status: Status
+    question: str
+    user: str | None
+    created: datetime
+    waiting_seconds: float | None
+    seconds: float
+    tokens: int
+    cost: float
+
+
+class Summary(BaseModel):
+    runs: int
+    rounds: int
+    stalled_rounds: int
+    sentences_passed: int
+    sentences_rejected: int
+    seconds: float
+    tokens: int
+    cost: float
+
+    @property
+    def stall_rate(self) -> float:
+        return self.stalled_rounds / (self.rounds or 1)
+
+    @property
+    def rejection_rate(self) -> float:
+        return self.sentences_rejected / (self.sentences_passed + self.sentences_rejected or 1)
+
+
+class StoredRun(BaseModel):
+    entry: RunEntry
+    state: RunState
+    evidence: dict[str, ToolResult]
+    events: list[Event]
+    result: Result | None
+    """As it was delivered. A run that is going on, or was killed, has none."""

@@ -29,8 +29,10 @@ def _check(case: Case, place: int) -> None:
     meant = {name for name, score in fit.items() if score == best}
     chosen = [figure for figure in figures if figure.field in meant] if meant else figures
     owners = {figure.owner for figure in chosen if figure.owner}
-    if "-" in (case.sentence.word(place - 1), case.sentence.word(place + 1)) and not item.quantity.spelt:
-        case.confirm(place)  # One of a pair, as in a range or a vote, whose words are not its own.
+    # The words beside a pair, as in a range or a vote, bind it only if they name a field in full. It has two owners.
+    paired = _is_paired(case, place, -1) or _is_paired(case, place, 1)
+    if paired and (chosen or best < 2):
+        case.confirm(place)
     elif not chosen:
         case.doubt(place, f"The evidence does not give {said(item)} for “{min(meant)}”.")
     elif meant and owners and (wrong := case.bind(place, chosen[0].field, owners)):
@@ -39,11 +41,16 @@ def _check(case: Case, place: int) -> None:
         case.confirm(place)
 
 
+def _is_paired(case: Case, place: int, side: int) -> bool:
+    return case.sentence.word(place + side) == "-" and case.sentence.kind(place + 2 * side) == "number"
+
+
 def _near(case: Case, place: int) -> set[str]:
     """The roots of the words after a number up to the next one, or if they name no field, of those before it."""
     for step in (1, -1):
         roots: set[str] = set()
-        for other in range(place + step, place + 7 * step, step):
+        edge = place + 2 * step * _is_paired(case, place, step)
+        for other in range(edge + step, edge + 9 * step, step):
             if case.sentence.kind(other) not in ("word", "name") or case.sentence.word(other) in CONJUNCTIONS:
                 break
             roots.update(case.items[other].roots if case.sentence.kind(other) == "word" else ())

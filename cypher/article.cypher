@@ -58,10 +58,14 @@ COUNT { (a)-[:MENTIONS]->() }
 [[nullIf(a.author, ''), {author: a.author}]]
 
 // name: group.month
-[month IN [left(toString(a.date), 7)] | [month, {month: month}]]
+[month IN [left(toString(<<utc>>), 7)] | [month, {month: month}]]
 
 // name: group.year
-[[a.date.year, {year: a.date.year}]]
+[utc IN [<<utc>>] | [utc.year, {year: utc.year}]]
+
+// name: utc
+// Periods are in UTC, so groups must be too.
+CASE WHEN a.date IS NOT NULL THEN datetime({datetime: a.date, timezone: 'Z'}) END
 
 // name: order
 a.date IS NULL, a.date DESC, a.id, a
@@ -81,11 +85,11 @@ reduce(length = 0, its IN [(a)-[:HAS_CHUNK]->(c) | size(c.text)] | length + coal
 
 // name: best_passage
 // Every chunk gets one score: its cosine to the topic, and up to 0.2 for holding the topic's words.
-MATCH (a)-[:HAS_CHUNK]->(c)
+OPTIONAL MATCH (a)-[:HAS_CHUNK]->(c)
 WITH a, c, toLower(c.text) AS text
 WITH a, c, <<cosine>> + $word_weight * size([test IN $topic WHERE <<holds>>]) AS score
 WITH a, max([score, c]) AS best
-WITH a, best[0] AS score, best[1] AS c
+WITH a, CASE WHEN best[1] IS NOT NULL THEN best[0] END AS score, best[1] AS c
 
 // name: cosine
 coalesce(2 * vector.similarity.cosine(c[$property], $vector) - 1, 0)

@@ -16,6 +16,15 @@ MATCH (city) WHERE elementId(city) IN $city
 MATCH (city)<-[:IN_CITY]-(o:Organization)
 WITH DISTINCT o
 
+// name: start.country
+MATCH (land) WHERE elementId(land) IN $country
+CALL (land) {
+  MATCH (land)<-[:IN_COUNTRY]-()<-[:IN_CITY]-(o:Organization) RETURN o
+  UNION ALL
+  MATCH (land)<-[:IN_COUNTRY]-(o:Organization) RETURN o
+}
+WITH DISTINCT o
+
 // name: start.search
 UNWIND $search AS search
 CALL db.index.fulltext.queryNodes('entity', search) YIELD node AS o, score
@@ -124,6 +133,9 @@ COLLECT {
   RETURN DISTINCT [name, {country: name}]
 }
 
+// name: size
+CASE WHEN o.revenue > 0 THEN o.revenue ELSE 0 END
+
 // name: order
 // Largest first, and among those of unknown size the best known.
 CASE WHEN o.revenue > 0 THEN o.revenue ELSE 0 END DESC, COUNT { (o)--() } DESC, o.name, o.id, o
@@ -160,6 +172,10 @@ elementId(i) IN $named
 
 // name: unvouched
 RETURN EXISTS { (:Organization)-[link:HAS_INVESTOR]->(:Organization) WHERE link.vouched IS NULL } AS found
+
+// name: unvouched_nearby
+MATCH (s:Organization) WHERE elementId(s) IN $subjects
+RETURN count(CASE WHEN EXISTS { (s)-[link:HAS_INVESTOR]-(:Organization) WHERE link.vouched IS NULL } THEN s END) > 0 AS found
 
 // name: is_sample
 RETURN COUNT { (:Sample) } > 0 AS found

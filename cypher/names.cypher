@@ -21,9 +21,10 @@ WITH n ORDER BY score DESC, n.id LIMIT 100
 RETURN <<candidate>>
 
 // name: unindexed
-// For a graph whose `entity` index leaves people out.
-MATCH (n:<<label>>) WHERE toLower(n.name) = $name
-WITH n LIMIT 100
+// For a name that the `entity` index lacks: one made of stop words, or a person's where it covers only companies.
+MATCH (n:<<label>>) WITH n, toLower(n.name) AS name
+WHERE name = $name OR name STARTS WITH $name + ' ' OR name ENDS WITH ' ' + $name
+WITH n ORDER BY size(name), n.id LIMIT 100
 RETURN <<candidate>>
 
 // name: by_id
@@ -31,11 +32,11 @@ MATCH (n:<<label>>) WHERE n.id IN $ids
 RETURN <<candidate>>
 
 // name: any_company
-CALL db.index.fulltext.queryNodes('entity', $search) YIELD node WHERE node:Organization
+CALL db.index.fulltext.queryNodes('entity', $search[0]) YIELD node AS o WHERE o:Organization AND <<test>>
 RETURN true AS found LIMIT 1
 
-// name: exact_place
-MATCH (n:<<label>>) WHERE toLower(n.name) = $name
+// name: like
+MATCH (n:<<label>>) WHERE n.name =~ $pattern
 RETURN collect([n.name, elementId(n)]) AS names
 
 // name: all

@@ -68,6 +68,9 @@ WITH o, min([length(path), relationships(path), s]) AS way
 WITH o, way[0] AS distance, way[1] AS found, way[2] AS s
 WITH o, distance, null AS links, CASE distance WHEN 1 THEN [(s)-[link]-(o) | link] ELSE found END AS edges
 
+// name: lead
+CASE distance WHEN 1 THEN <<size>> ELSE -distance END
+
 // name: row
 {
   company_id: CASE WHEN o:Organization THEN o.id END, organization: CASE WHEN o:Organization THEN o.name END,

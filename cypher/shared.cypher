@@ -1,13 +1,19 @@
 // How any set is read. In every file `o` is a company, `p` a person, `a` an article and `c` a chunk.
 
 // name: page
-// The set is counted whole, but only the rows that are shown are built.
+// The set is counted whole. The first sort key alone finds what could be shown, and only that is sorted in full.
 <<match>>
-WITH <<variables>>, <<key>> AS key
-WITH collect({<<pack>>, key: key}) AS found, sum(<<weight>>) AS total, count(*) - count(key) AS unknown
+WITH <<variables>>, <<lead>> AS key
+WITH collect([key, <<variables>>]) AS found, sum(<<weight>>) AS total, count(*) - count(key) AS unknown
 CALL (found) {
   UNWIND found AS item
-  WITH <<unpack>>, item.key AS key
+  WITH item[0] AS key WHERE key IS NOT NULL
+  WITH key ORDER BY key <<direction>> LIMIT $shown
+  RETURN collect(key)[$shown - 1] AS last
+}
+CALL (found, last) {
+  UNWIND [item IN found WHERE last IS NULL OR item[0] <<reaches>> last] AS item
+  WITH item[0] AS key, <<unpack>>
   <<ranked>>
   RETURN collect(<<row>>) AS rows
 }

@@ -4,7 +4,7 @@ A `<<slot>>` takes other fragments or words chosen by code. Values never go into
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from assistant.resources import shipped
 
@@ -19,6 +19,7 @@ def fragments(file: str) -> dict[str, str]:
     return {name: _COMMENT.sub("", text).strip() for name, text in zip(parts[::2], parts[1::2], strict=True)}
 
 
+@lru_cache(maxsize=2048)
 def cypher(name: str, /, **slots: str) -> str:
     file, fragment = name.split(".", 1)
     return _SLOT.sub(lambda slot: slots[slot[1]], fragments(file)[fragment])

@@ -103,3 +103,5 @@ class GetArticle(Article):
 
 class CompaniesInArticle(CompanyShape, CompanyFilter, ArticleFilter, Article):
     """List the companies that articles mention, most mentioned first."""
+
+    usual_order = "mentions"

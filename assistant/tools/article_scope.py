@@ -1,7 +1,7 @@
 """The articles that a call is about, from its IDs, input, companies and filters."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 from assistant.evidence import Candidate, Reading
 from assistant.graph.cypher import cypher
@@ -78,7 +78,7 @@ class ArticleScope:
             newest = await self.context.graph.read(cypher("article.newest"))
             if not newest:
                 raise NoMatch
-            day = datetime.fromisoformat(newest[0]["date"][:10]).replace(tzinfo=UTC)
+            day = datetime.combine(datetime.fromisoformat(newest[0]["date"]).astimezone(UTC), time(), UTC)
             period = ranges.Period(day + timedelta(days=1) - span, day + timedelta(days=1))
             self.context.notes.append(f"The period counts back from the graph's newest article, of {day:%Y-%m-%d}.")
         self.context.read_as(Reading(argument="date", asked=text, used=[Candidate(name=_in_words(period))]))

@@ -1,5 +1,6 @@
 """The tools whose rows are articles."""
 
+import asyncio
 from dataclasses import replace
 
 from assistant.errors import ModelError, UsageError
@@ -35,10 +36,11 @@ def _articles(scope: ArticleScope, cap: int, order_by: str | None = None, **figu
         variables=("a",),
         row=cypher("article.row", figures=fields(figures)),
         order=cypher("article.order"),
+        lead=cypher("article.value.date"),
         parameters=scope.context.parameters,
         members={"article": "[a]"},
         measure=_measure,
-        group=lambda name: cypher(f"article.group.{name}"),
+        group=lambda name: cypher(f"article.group.{name}", utc=cypher("article.utc")),
         cap=cap,
     )
 
@@ -107,7 +109,8 @@ async def _nearest(scope: ArticleScope, topic: str, limit: int) -> Selection:
         _articles(scope, limit, text="left(c.text, $characters)", score="round(score, 4)"),
         match=f"{scope.match() if chunks is None else cypher('article.start.chunks')}\n{best}",
         variables=("a", "score", "c"),
-        order="score DESC, " + cypher("article.order"),
+        order="score IS NULL, score DESC, " + cypher("article.order"),
+        lead="score",
         limit=limit,
         total=total,
     )
@@ -143,9 +146,8 @@ async def _shortlist(
     search = search_text.any_of(search_text.pieces(topic))
     parameters = context.parameters | {"search": search, "neighbours": max(_NEIGHBOURS, 10 * limit)}
     sources = ("near_chunks", "worded_chunks") if by_vector else ("worded_chunks",)
-    found = [
-        await context.graph.one(cypher(f"article.{name}", scope=all_true(conditions)), parameters) for name in sources
-    ]
+    queries = [cypher(f"article.{name}", scope=all_true(conditions)) for name in sources]
+    found = await asyncio.gather(*(context.graph.one(query, parameters) for query in queries))
     # The indexes rank the whole graph. Too few of their best inside the scope says nothing about the rest of it.
     if conditions and found[0]["articles"] < limit:
         return None, None

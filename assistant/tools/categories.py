@@ -1,6 +1,9 @@
 """Which industries, cities and countries a name means."""
 
+import re
 from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import pairwise
 
 from assistant.evidence import Candidate, Reading
 from assistant.graph.cypher import cypher
@@ -9,6 +12,7 @@ from assistant.tools.context import Context
 from assistant.tools.names import is_misspelling
 
 _OTHERS_SHOWN = 4
+_SAINT = re.compile(r"\b(saint|st)\b")
 _INDUSTRY_FILLERS = frozenset({"and", "business", "company", "firm", "industry", "market", "sector", "the"})
 _INDUSTRY_SHORT_FORMS = {"tech": "technology", "pharma": "pharmaceutical", "telecom": "telecommunication"}
 # Beside these, a country is known by its ISO 3166 names and codes.
@@ -30,20 +34,24 @@ async def industries(context: Context, argument: str, asked: str, *, widely: boo
     """A whole name of several words, or one in quotes, is that industry. Other words mean all that have them."""
     names = await _names(context, "all", "IndustryCategory")
     wanted = _industry_words(asked)
-    terms = {name: _industry_words(name) for name in names}
+    terms = {name: _industry_terms(name) for name in names}
     used = _first_found(
-        [name for name in names if wanted and set(wanted) <= set(terms[name])],
+        [name for name in names if wanted and all({w, w.removesuffix("ing")} & terms[name] for w in wanted)],
         (name for name in names if wanted and all(any(_is_like(w, term) for term in terms[name]) for w in wanted)),
     )
     exact = [name for name in names if words(name) == words(asked)]
     if exact and not widely and (len(words(asked)) > 1 or asked.startswith('"')):
         return _use(context, argument, asked, names, exact, [name for name in used if name not in exact])
-    partly = [name for name in names if not used and set(wanted) & set(terms[name])]
+    partly = [name for name in names if not used and set(wanted) & terms[name]]
     return _use(context, argument, asked, names, used or exact, partly)
 
 
 async def cities(context: Context, asked: str) -> list[str]:
-    names = await _names(context, "exact_place", "City", name=asked.lower())
+    # Cities are many, so first fetch only those with these letters, whatever their accents and punctuation.
+    spellings = {form for place in _aliases(_place(asked)) for form in (place, _SAINT.sub("saint", place))}
+    letters = (r"\W*".join(rf"[{c}\P{{ASCII}}]" for c in form.replace(" ", "")) for form in sorted(spellings))
+    names = await _names(context, "like", "City", pattern=rf"(?i)(the )?({'|'.join(letters)})\W*")
+    names = {name: keys for name, keys in names.items() if _place(name) in spellings}
     return _places(context, "city", asked, names or await _names(context, "all", "City"), _aliases)
 
 
@@ -64,7 +72,7 @@ def _places(context: Context, argument: str, asked: str, names: Names, aliases: 
 
 
 def _place(name: str) -> str:
-    return " ".join(words(name.replace(".", ""))).removeprefix("the ")
+    return _SAINT.sub("st", " ".join(words(name.replace(".", ""))).removeprefix("the "))
 
 
 def _aliases(place: str) -> set[str]:
@@ -72,20 +80,28 @@ def _aliases(place: str) -> set[str]:
 
 
 def _country_aliases(place: str) -> set[str]:
+    spellings = _aliases(place)
+    known = next((names for names in _iso_countries() if names & spellings), spellings)
+    return known.union(*map(_aliases, known))
+
+
+@cache
+def _iso_countries() -> list[set[str]]:
     import pycountry
 
-    spellings = _aliases(place)
-    for country in pycountry.countries:
-        known = {_place(value) for field, value in country if field not in ("flag", "numeric")}
-        if known & spellings:
-            return known.union(*map(_aliases, known))
-    return spellings
+    return [{_place(text) for field, text in land if field not in ("flag", "numeric")} for land in pycountry.countries]
 
 
 def _industry_words(name: str) -> list[str]:
     singular = (word[:-3] + "y" if word.endswith("ies") else word for word in words(name))
     found = (word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word for word in singular)
     return [_INDUSTRY_SHORT_FORMS.get(word, word) for word in found if word not in _INDUSTRY_FILLERS]
+
+
+def _industry_terms(name: str) -> set[str]:
+    """With neighbours joined, so that "healthcare" finds Health Care."""
+    found = _industry_words(name)
+    return {*found, *map("".join, pairwise(found))}
 
 
 def _is_like(asked: str, term: str) -> bool:

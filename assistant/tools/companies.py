@@ -12,8 +12,8 @@ from assistant.tools.arguments import (
     SearchCompanies,
 )
 from assistant.tools.article_scope import ArticleScope
-from assistant.tools.company_scope import CompanyScope
-from assistant.tools.context import Context, fields, where
+from assistant.tools.company_scope import CompanyScope, holds_all
+from assistant.tools.context import Context, all_true, fields, where
 from assistant.tools.selection import MAX_ROWS, Selection
 
 _LISTED = 25
@@ -25,12 +25,14 @@ def company_group(name: str) -> str:
     return cypher(f"company.group.{name}")
 
 
-def _companies(scope: CompanyScope, match: str, variables: tuple[str, ...] = (), first_by: str = "") -> Selection:
+def _companies(scope: CompanyScope, match: str, variables: tuple[str, ...] = (), most: str = "") -> Selection:
+    """By default those with the `most` of something come first, and else the largest."""
     return Selection(
         match=match,
         variables=("o", *variables),
         row=cypher("company.row", figures=fields(scope.figures())),
-        order=first_by + cypher("company.order"),
+        order=(most and f"{most} DESC, ") + cypher("company.order"),
+        lead=most or cypher("company.size"),
         parameters=scope.context.parameters,
         members={"company": "[o]"},
         measure=scope.measure,
@@ -51,23 +53,29 @@ async def search_companies(context: Context, args: SearchCompanies) -> Selection
     scope = CompanyScope(context)
     await scope.take_subject(args)
     await scope.take_filters(args)
-    whole = await _choose_search(context, args.search)
     context.parameters["legal_forms"] = names.LEGAL_FORMS
-    first_by = cypher("names.length", node="o") + ", " if whole else "score DESC, "
-    return _companies(scope, where(cypher("company.start.search"), scope.conditions()), ("score",), first_by)
+    shortest = "-" + cypher("names.length", node="o")
+    essential = names.essential_pieces(args.search)
+    dropped = " ".join(search_text.unindexed(essential))
+    tests = [holds_all(context, "dropped", "o.name", dropped)] if dropped else []
+    if not search_text.is_indexed(essential):
+        scope.tests += tests
+        return _companies(scope, scope.match(), most=shortest)
+    whole = await _choose_search(context, args.search, essential, tests)
+    match = where(cypher("company.start.search"), scope.conditions() + (tests if whole else []))
+    return _companies(scope, match, ("score",), shortest if whole else "score")
 
 
-async def _choose_search(context: Context, text: str) -> bool:
+async def _choose_search(context: Context, text: str, essential: list[str], tests: list[str]) -> bool:
     """All the words as written, else all with slips allowed, else any. Returns whether all are matched."""
-    pieces = search_text.pieces(text)
-    essential = [piece for piece in pieces if piece.strip(".,") not in names.LEGAL_FORMS] or pieces
-    for spell in (search_text.phrase, search_text.fuzzy) if len(essential) <= _LONGEST_NAME else ():
-        search = search_text.all_of(list(map(spell, essential)))
-        if await context.graph.read(cypher("names.any_company"), {"search": search}):
+    if len(essential) <= _LONGEST_NAME:
+        as_spelt = names.spelt_as(essential)
+        for search in (as_spelt, search_text.all_of(list(map(search_text.fuzzy, essential)))):
             context.parameters["search"] = [search]
-            if spell is search_text.fuzzy:
-                context.notes.append("No company's name has the words as spelt, so near spellings were searched.")
-            return True
+            if await context.graph.read(cypher("names.any_company", test=all_true(tests)), context.parameters):
+                if search != as_spelt:
+                    context.notes.append("No company's name has the words as spelt, so near spellings were searched.")
+                return True
     context.parameters["search"] = search_text.any_of(essential)
     context.understood.append(Reading(argument="search", asked=text, used=[]))
     context.notes.append("No company's name has all the words, so names with any of them were searched.")
@@ -85,7 +93,7 @@ async def companies_in_article(context: Context, args: CompaniesInArticle) -> Se
     await scope.take_filters(args)
     sentiment = cypher("shared.number", value="a.sentiment")
     match = cypher("company.start.mentioned", articles=articles.match(), sentiment=sentiment)
-    return _companies(scope, where(match, scope.conditions()), ("mentions", "sentiment"), "mentions DESC, ")
+    return _companies(scope, where(match, scope.conditions()), ("mentions", "sentiment"), "mentions")
 
 
 async def query_company(context: Context, args: QueryCompany) -> Selection:
@@ -99,6 +107,7 @@ async def query_company(context: Context, args: QueryCompany) -> Selection:
         variables=("o",),
         row=cypher("company.profile", counts=counts),
         order=cypher("company.order"),
+        lead=cypher("company.size"),
         parameters=context.parameters,
         members={"company": "[o]"},
         finish=lambda rows: [_profile(row) for row in rows],

@@ -11,7 +11,7 @@ from assistant.tools.selection import compare
 from assistant.tools.vocabulary import Arguments, Company, CompanyFilter, CompanyShape
 
 # The filters that a search can start from, the narrowest first.
-_STARTS = ("companies", "city", "industry")
+_STARTS = ("companies", "city", "industry", "country")
 _INVESTMENT_COUNTS = ("investors", "investments")
 
 
@@ -123,13 +123,13 @@ class CompanyScope:
                 self.undirected = await is_undirected(self.context, name)
 
 
-async def is_undirected(context: Context, asked: str) -> bool:
-    """Whether some HAS_INVESTOR arrow cannot be trusted. If so, the call is read as being about links either way."""
-    if context.trusted or not (await context.graph.one(cypher("company.unvouched")))["found"]:
+async def is_undirected(context: Context, asked: str, subjects: list[str] | None = None) -> bool:
+    """Whether some HAS_INVESTOR arrow, of these companies or of any, cannot be trusted.
+
+    If so, the call is read as being about links either way.
+    """
+    query = cypher("company.unvouched" if subjects is None else "company.unvouched_nearby")
+    if context.trusted or not (await context.graph.one(query, {"subjects": subjects}))["found"]:
         return False
-    read_as_undirected(context, asked)
-    return True
-
-
-def read_as_undirected(context: Context, asked: str) -> None:
     context.read_as(Reading(argument="direction", asked=asked, used=[Candidate(name="investment links")]))
+    return True

@@ -13,6 +13,7 @@ from assistant.tools.selection import Kind, Selection
 
 _FAMILY = ("parents", "children")
 _MEMBERS: dict[Kind, str] = {
+    "party": "[o]",
     "company": "[node IN [o] WHERE node:Organization]",
     "person": "[node IN [o] WHERE node:Person]",
 }
@@ -21,8 +22,8 @@ _MEMBERS: dict[Kind, str] = {
 async def analyze_relationships(context: Context, args: AnalyzeRelationships) -> Selection:
     kind, context.parameters["subjects"] = await _subjects(context, args)
     context.parameters["trusted"] = context.trusted
-    if args.relation in ("investors", "investments") and kind == "company":
-        await is_undirected(context, args.relation)
+    if args.relation in ("investors", "investments"):
+        await is_undirected(context, args.relation, None if (args.hops or 1) > 1 else context.parameters["subjects"])
     scope = CompanyScope(context, own={"links": "links"})
     await scope.take_filters(args)
     conditions = scope.conditions()
@@ -42,6 +43,7 @@ async def analyze_relationships(context: Context, args: AnalyzeRelationships) ->
         variables=("o", "distance", "edges", "links"),
         row=cypher("relation.row", figures=fields(scope.figures()), directed=cypher("relation.directed")),
         order="distance, " + cypher("company.order"),
+        lead=cypher("relation.lead", size=cypher("company.size")),
         parameters=context.parameters,
         members={"person": _MEMBERS["person"]} if args.relation in _FAMILY else _MEMBERS,
         measure=scope.measure,
@@ -58,7 +60,7 @@ async def _subjects(context: Context, args: AnalyzeRelationships) -> tuple[Kind,
     if args.relation in _FAMILY:
         kinds = ("person",)
     elif args.relation in (None, "investments"):
-        kinds = ("company", "person")
+        kinds = ("party", "company", "person")
     if args.input:
         return await context.members(args.input, kinds)
     kind: Kind = "company" if given[0] else "person"

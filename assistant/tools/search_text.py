@@ -10,28 +10,13 @@ from assistant.text import words
 _PIECES_A_QUERY = 200
 _MOST_TERMS = 16
 _WORD = re.compile(r"[^\W_]+")
-COMMON = frozenset(
-    {
-        "a",
-        "about",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "is",
-        "its",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-    }
+COMMON = frozenset("a about an and are as at by for from in is its of on or the to".split())
+# The analyser that folds accents also drops these words, so our `entity` index does not have them.
+_UNINDEXED = frozenset(
+    "a an and are as at be but by for if in into is it no not of on or such that the their then there these they this "
+    "to was will with".split()
 )
+_LETTER = r"[\p{L}\p{N}]"
 
 
 def pieces(text: str) -> list[str]:
@@ -67,6 +52,14 @@ def word_tests(text: str, *, topic: bool = False) -> list[dict[str, str]]:
     """For the fragment `shared.holds`: each word, and a pattern for it as a whole word or its plural."""
     found = dict.fromkeys(_WORD.findall(" ".join(pieces(text))))
     kept = islice((word for word in found if word not in COMMON), _MOST_TERMS) if topic else found
-    return [
-        {"word": word, "pattern": rf"(?s).*(?<![\p{{L}}\p{{N}}]){word}(e?s)?(?![\p{{L}}\p{{N}}]).*"} for word in kept
-    ]
+    # Looking behind only after the word has been found is several times quicker.
+    return [{"word": word, "pattern": f"(?s).*{word}(?<!{_LETTER}{word})(e?s)?(?!{_LETTER}).*"} for word in kept]
+
+
+def unindexed(found: list[str]) -> list[str]:
+    """The words of these pieces that an index of names may lack, and that must be looked for in the name itself."""
+    return [word for piece in found for word in _WORD.findall(piece) if word in _UNINDEXED]
+
+
+def is_indexed(found: list[str]) -> bool:
+    return any(word not in _UNINDEXED for piece in found for word in words(piece))

@@ -10,7 +10,8 @@ from assistant.graph.cypher import cypher
 from assistant.graph.gateway import Graph
 from assistant.tools import ranges
 
-Kind = Literal["company", "person", "article"]
+Kind = Literal["company", "person", "party", "article"]
+"""A party is a company or a person."""
 MAX_ROWS = 100
 DEFAULT_ROWS = 20
 _CHARACTERS = 2000
@@ -25,6 +26,8 @@ class Selection:
     order: str
     """The order when none is asked for. It ends in tie-breakers, so that every order is stable."""
     parameters: dict[str, Any]
+    lead: str = "0"
+    """A cheap value that only falls along `order`, and then may be null. It spares most of a large set the sorting."""
     members: Mapping[Kind, str] = field(default_factory=dict)
     """For each kind that can be handed to a later call, a record's list of nodes. The first is the set's own kind."""
     measure: Callable[[str], str] | None = None
@@ -81,20 +84,23 @@ async def read(graph: Graph, selection: Selection, shaping: Shaping) -> Page:
     shown = min(limit or selection.cap, MAX_ROWS)
     variables = selection.variables
     key = _key(selection, shaping)
+    direction = shaping.direction if key else "DESC"
     query = cypher(
         "shared.page",
         match=selection.match,
-        pack=", ".join(f"{name}: {name}" for name in variables),
-        unpack=", ".join(f"item.{name} AS {name}" for name in variables),
         variables=", ".join(variables),
-        key=key or "0",
+        unpack=", ".join(f"item[{place}] AS {name}" for place, name in enumerate(variables, 1)),
+        lead=key or selection.lead,
+        direction=direction,
+        reaches=">=" if direction == "DESC" else "<=",
         weight=selection.rows_a_thing,
         ranked=_ranked(selection, shaping, "$shown", only_known=bool(limit)),
         row=selection.row,
     )
     found = await graph.one(query, selection.parameters | {"shown": shown})
     rows = selection.finish(_capped(found["rows"]))[:MAX_ROWS]
-    return Page(rows, found["total"] if selection.total is None else selection.total, found["unknown"])
+    total = selection.total if rows and selection.total else found["total"]
+    return Page(rows, total, found["unknown"] if key else 0)
 
 
 async def members(graph: Graph, selection: Selection, shaping: Shaping, kind: Kind) -> list[str]:

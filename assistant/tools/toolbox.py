@@ -83,7 +83,8 @@ class Toolbox:
                 outer.notes += inner.notes
         usable = [kind for kind in chosen.members if kind in kinds]
         if not usable or shaping.group_by:
-            raise UsageError(f"`input` must be a list of {' or '.join(kinds)} rows, and that {call.tool} call is not.")
+            wanted = " or ".join(kind for kind in kinds if kind != "party")
+            raise UsageError(f"`input` must be a list of {wanted} rows, and that {call.tool} call is not.")
         return usable[0], await selection.members(self.graph, chosen, shaping, usable[0])
 
 

@@ -1,8 +1,8 @@
 """The arguments that the tools share. Each group is written once here, and once as Cypher in `cypher/`."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from assistant.evidence import Call
 from assistant.models.schema import bounds
@@ -163,6 +163,14 @@ class Limit(Arguments):
 
 class Shape(Limit):
     group_size: Range | None = Field(None, description="With `group_by`, keep only groups with so many members.")
+    usual_order: ClassVar[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rank_what_ascends(cls, given: Any) -> Any:
+        """`ascending` alone turns the usual order round. Naming that order lets a report say so."""
+        alone = isinstance(given, dict) and not any(map(given.get, ("order_by", "group_by", "query", "search")))
+        return given | {"order_by": cls.usual_order} if alone and given.get("ascending") is True else given
 
 
 _ORDER_BY = "What to rank by."
@@ -171,6 +179,7 @@ _GROUP_BY = "One row for each of these, with its count or `aggregate`."
 
 
 class CompanyShape(Shape):
+    usual_order = "revenue"
     order_by: Literal["name", "revenue", "employees", "sentiment", "links", CompanyCount] | None = Field(
         None, description=_ORDER_BY
     )
@@ -181,6 +190,7 @@ class CompanyShape(Shape):
 
 
 class PersonShape(Shape):
+    usual_order = "name"
     order_by: Literal["name", PersonCount] | None = Field(None, description=_ORDER_BY)
     aggregate: Annotated[_Short, _aggregates(*PERSON_COUNTS), _aggregate_pattern(*PERSON_COUNTS)] | None = Field(
         None, description=_AGGREGATE
@@ -189,6 +199,7 @@ class PersonShape(Shape):
 
 
 class ArticleShape(Shape):
+    usual_order = "date"
     order_by: Literal["date", "sentiment", "companies"] | None = Field(None, description=_ORDER_BY)
     aggregate: Annotated[_Short, _aggregates("sentiment"), _aggregate_pattern("sentiment")] | None = Field(
         None, description=_AGGREGATE

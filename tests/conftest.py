@@ -3,21 +3,25 @@
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+import sys
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from assistant.api import Assistant
 from assistant.graph.gateway import Graph, Server, WritableGraph
 from assistant.graph.local.server import LocalServer
 from assistant.loading import ensure_sample, load
 from assistant.models.embedders import BuiltinEmbedder
 from assistant.settings import Settings
+from tests.model_server import ModelServer
 
-SHARED = Path(__file__).parent.parent.parent / "shared"
-SETTING_PREFIXES = ("ASSISTANT_", "NEO4J_", "OPENAI_", "AZURE_", "FOUNDRY_", "EMBEDDING_")
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+SETTING_PREFIXES = ("ASSISTANT_", "NEO4J_", "OPENAI_", "AZURE_", "FOUNDRY_", "EMBEDDING_", "OTEL_")
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -143,3 +147,48 @@ async def real_graph(database):
     """The real data set, without vectors, which would take minutes."""
     folder = shared("real-graph")
     return await database.hold("real", lambda graph: load(graph, folder, []))
+
+
+@pytest.fixture
+def model():
+    """Fails the test on a call that was not scripted, or a scripted one that was not made."""
+    with ModelServer() as scripted:
+        yield scripted
+    assert not scripted.faults
+    assert not scripted.steps
+
+
+@pytest.fixture
+def team_env(server_env, model):
+    """The variables for a team on the test server and the scripted model."""
+    return server_env | {
+        "OPENAI_BASE_URL": model.url + "/v1",
+        "ASSISTANT_MODEL": "scripted",
+        "ASSISTANT_CONTEXT_TOKENS": "32000",
+    }
+
+
+@pytest.fixture
+async def team(team_env):
+    """Makes assistants, with further settings by their field names."""
+    async with AsyncExitStack() as opened:
+
+        async def make(credential=None, **settings):
+            given = {Settings.model_fields[name].alias: value for name, value in settings.items()}
+            return await opened.enter_async_context(Assistant(Settings(**team_env | given), credential=credential))
+
+        yield make
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the command as a user does, in a folder of its own."""
+
+    def run(*arguments, env=None, wait=True):
+        command = [sys.executable, str(ROOT / "assistant.py"), *map(str, arguments)]
+        options = {"cwd": tmp_path, "env": os.environ | (env or {}), "text": True, "stdin": subprocess.DEVNULL}
+        if wait:
+            return subprocess.run(command, capture_output=True, timeout=600, **options)
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+    return run

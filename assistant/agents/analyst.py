@@ -14,25 +14,24 @@ from assistant.prompts import prompt
 from assistant.report import gaps, profiles
 from assistant.report.validator import validate
 from assistant.state import Draft, Part, RunState, Sentence, Topic
-from assistant.text import words
-from assistant.tools.names import core
 
 # Room for the reply, a repair request and a correction.
 _RESERVED_TOKENS = 900
 _MOST_SENTENCES = 12
+_SENTENCE = r"[A-Za-z0-9]([a-zA-Z0-9À-ž ,;:'%$€£&()/+-]|[0-9]\.[0-9]|U\.S\.|Inc\.|\.com){15,260}\."
 
 
 class Written(BaseModel):
-    cites: Annotated[list[Annotated[str, varies("cite")]], bounds(minItems=1, maxItems=2)]
-    text: Annotated[str, bounds(minLength=20, maxLength=260)]
+    cites: Annotated[list[Annotated[str, varies("cite")]], bounds(minItems=1, maxItems=1)]
+    text: Annotated[str, bounds(pattern=f"^{_SENTENCE}$")]
 
 
 class Outlook(Written):
-    # Left alone, a small model copies a fact and draws nothing from it.
-    text: Annotated[str, bounds(pattern="^This (could|may) [a-z][a-zA-Z ,'-]{15,140}\\.$")]
+    # A small model draws a fitting consequence only from a fact that it has just written, and only when made to.
+    text: Annotated[str, bounds(pattern=rf"^{_SENTENCE} This (could|may) [a-z][a-zA-Z ,'-]{{15,140}}\.$")]
 
 
-_Missing = Annotated[list[Topic], varies("missing")]
+_Missing = Annotated[list[Topic], bounds(maxItems=1)]
 
 
 class Answer(BaseModel):
@@ -113,19 +112,12 @@ def _messages(
 
 def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> Limits:
     """A small model does best with whole results to show and with articles to write about."""
-    with_text = {
-        handle: f" {' '.join(words(row['title'] or ''))} "
+    articles = [
+        handle
         for result in results
         for row, handle in zip(result.rows, whole(result).handles, strict=False)
         if row.get("text") or row.get("content")
-    }
-    # Many articles mention a company only in passing. Those that name it in their title are about it.
-    names = {
-        core(c.name)[0] for r in results for reading in r.understood for c in reading.used if c.id and core(c.name)
-    }
-    articles = [handle for handle, title in with_text.items() if any(f" {n} " in title for n in names)] or list(
-        with_text
-    )
+    ]
     fields = [
         f"{handle}.{field}"
         for result in results
@@ -135,19 +127,15 @@ def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> L
     ]
     shown = [result.handle for result in results] + fields
     limits: dict[str, dict[str, Any]] = {"show": {"enum": shown}, "cite": {"enum": articles or shown}}
+    usual = min(len(articles), 1 if lookup else 2)
     for part in ("summary", "outlook"):
-        most = (
-            sum(s.part == part for s in earlier.standing("rejected"))
-            if earlier
-            else min(len(articles), 1 if lookup else 2)
-        )
-        limits[part] = {"maxItems": most}
-    return limits | {"missing": {"maxItems": 1}}
+        limits[part] = {"maxItems": sum(s.part == part for s in earlier.standing("rejected")) if earlier else usual}
+    return limits
 
 
 _ANSWERED = [
     (
-        "r1: profiles of Ostrel\nr1.1.revenue Ostrel is recorded with revenue of $2 billion.\n"
+        "r1: profile of Ostrel\nr1.1.revenue Ostrel is recorded with revenue of $2 billion.\n"
         "r1.1.employees Ostrel is recorded with 900 employees.\nQuestion: How many people work at Ostrel?",
         {"show": ["r1.1.employees"], "sentences": [], "missing": []},
     ),
@@ -155,6 +143,11 @@ _ANSWERED = [
         "r1: suppliers of Velmora\nr1.1 Ostrel is a supplier of Velmora.\nr2: CEOs for the suppliers of Velmora\n"
         "r2.1 Ilse Brandvold is recorded as CEO of Ostrel.\nQuestion: Who leads Velmora's suppliers?",
         {"show": ["r2"], "sentences": [], "missing": []},
+    ),
+    (
+        "r1: subsidiaries of Velmora\nr1.1 Tarnwick is a subsidiary of Velmora.\n"
+        "Question: How much did Velmora pay for Tarnwick?",
+        {"show": ["r1"], "sentences": [], "missing": ["other"]},
     ),
 ]
 _REPORTED = [
@@ -171,8 +164,14 @@ _REPORTED = [
                 {"cites": ["r1.2"], "text": "A regulator fined Ostrel $4 million over late safety reports."},
             ],
             "outlook": [
-                {"cites": ["r1.3"], "text": "This could put pressure on Ostrel's prices and sales."},
-                {"cites": ["r1.4"], "text": "This may open a new market for Ostrel."},
+                {
+                    "cites": ["r1.3"],
+                    "text": "Velmora cut its battery prices. This could put pressure on Ostrel's prices and sales.",
+                },
+                {
+                    "cites": ["r1.4"],
+                    "text": "Ostrel won a ferry operator's order. This may open a new market for Ostrel.",
+                },
             ],
             "omit": [],
             "missing": [],

@@ -4,17 +4,26 @@ A strict schema makes every property required, so an object of thirty optional a
 call. Each argument is therefore an object of its own, in a list: `[{"city": "Oslo"}, {"limit": 3}]`.
 """
 
+import re
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from assistant.evidence import Call
-from assistant.models.schema import BOUNDS
+from assistant.models.schema import BOUNDS, RULED_OUT, VARIES, Limits
 from assistant.tools.catalog import TOOLS
 from assistant.tools.vocabulary import Arguments
 
 MAX_CALLS = 8
 _RANGES = ("revenue", "employees", "sentiment", "date")
+# Not `country` or `query`, for which a model rightly finds other words.
+_NAMING = frozenset(
+    "company_name company_id person_name person_id to search industry city city_summary summary person_summary "
+    "site author words article_id".split()
+)
+_NUMBER = re.compile(r"\d|\b(than|least|over|under|hundred|thousand|[mb]illion|trillion)\b", re.I)
+_TIME = re.compile(r"\b(\d{4}|recent|lately|last|past|this)", re.I)
 
 
 class WrittenCall(BaseModel):
@@ -68,7 +77,26 @@ def _own_arguments(group: type[Arguments]) -> list[dict[str, Any]]:
     inherited = {name for base in group.__bases__ for name in getattr(base, "model_fields", {})}
     names = [name for name in group.model_fields if name not in inherited]
     properties = group.model_json_schema()["properties"] if names else {}
-    return [_object(**{name: _one_value(properties[name])}) for name in names]
+    return [_argument(name, _one_value(properties[name])) for name in names]
+
+
+def _argument(name: str, value: dict[str, Any]) -> dict[str, Any]:
+    if name in _NAMING:
+        return _object(**{name: {"type": "string", VARIES: "name"}})
+    return _object(**{name: value}) | {VARIES: name}
+
+
+def limits(asked: str) -> Limits:
+    """Small models fill arguments with names and numbers from their examples. Hold them to what was asked."""
+    spelt = re.findall(r"\w(?:[\w&.+/-]*[\w+])?|&", re.sub(r"['’]s\b", "", asked))
+    spelt += re.findall(r"\w+'\w+", asked)
+    word = "|".join(re.sub(r"[.+]", r"\\\g<0>", piece) for piece in dict.fromkeys([*spelt, *map(str.lower, spelt)]))
+    found: dict[str, Mapping[str, Any]] = {"name": {"pattern": f"^({word})( ({word})){{0,6}}$"}}
+    if not _NUMBER.search(asked):
+        found |= dict.fromkeys(("revenue", "employees"), RULED_OUT)
+    if not _TIME.search(asked):
+        found["date"] = RULED_OUT
+    return found
 
 
 def _one_value(schema: dict[str, Any]) -> dict[str, Any]:

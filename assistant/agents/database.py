@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 
 from assistant.agents.briefing import digest, question, revisions
-from assistant.agents.calls import MAX_CALLS, Calls, WrittenCall
+from assistant.agents.calls import MAX_CALLS, Calls, WrittenCall, limits
 from assistant.agents.dialogue import dialogue
 from assistant.errors import QueryError, UsageError
 from assistant.evidence import Call, Evidence, ToolResult, number_of
@@ -45,8 +45,16 @@ async def choose(model: ChatModel, state: RunState, evidence: Evidence, inherite
     if state.handles_used:
         before = digest({**inherited, **evidence})
         request = f"Calls so far:\n{before}\nYour first new call will be r{state.handles_used + 1}.\n{request}"
-    reply = await ask(model, dialogue(_instructions(), shots, request), Calls)
+    reply = await ask(
+        model, dialogue(_instructions(), shots, request), Calls, limits(" ".join([asked, *_known(state, evidence)]))
+    )
     return [written.call() for written in reply.calls[:MAX_CALLS]]
+
+
+def _known(state: RunState, evidence: Evidence) -> list[str]:
+    """Beside the question, where a name may come from: the Manager's later instructions, and the graph's candidates."""
+    similar = [c.name for result in evidence.values() for reading in result.understood for c in reading.others]
+    return [*similar, state.ledgers[-1].instruction] if evidence else []
 
 
 def _request(asked: str, instruction: str) -> str:

@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _FILES = ("config.json", "generation_config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 _OUTPUT_TOKENS = 700
-# A cached prompt holds 200 KB a token.
-_CACHED_PROMPTS = 3
 
 
 class BuiltinModel:
@@ -81,7 +79,7 @@ class BuiltinModel:
                     which=cast(Any, Which.Plain(model_id=str(folder))),
                     in_situ_quant="Q8_0",
                     max_seqs=1,
-                    prefix_cache_n=_CACHED_PROMPTS,
+                    prefix_cache_n=0,  # On a CPU it never evicts a cached prompt, and each holds 200 KB a token.
                     token_source="none",
                 )
             return self._runner
@@ -99,7 +97,9 @@ def _explained() -> Iterator[None]:
         yield
     except ValueError as error:
         cause = str(error).partition("\n")[0]
-        raise ModelError(f"The built-in model failed ({cause}): free 6 GB, or set OPENAI_API_KEY.") from error
+        raise ModelError(
+            f"The built-in model failed ({cause}): it needs 6 GB of memory, or set OPENAI_API_KEY."
+        ) from error
 
 
 async def _in_daemon_thread(work: Callable[[], T]) -> T:

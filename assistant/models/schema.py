@@ -12,6 +12,9 @@ BOUNDS = "x-bounds"
 VARIES = "x-varies"
 """Names bounds that each request gives anew, such as the handles that exist."""
 
+RULED_OUT: Mapping[str, Any] = {"not": {}}
+"""As the bounds of one option among several: leave that option out."""
+
 Limits = Mapping[str, Mapping[str, Any]]
 
 _KEPT = ("type", "enum", "$ref")
@@ -33,7 +36,8 @@ def wire_schema(reply: type[BaseModel], *, bounded: bool, limits: Limits) -> dic
         if "items" in node:
             result["items"] = strict(node["items"])
         if "anyOf" in node:
-            result["anyOf"] = [strict(option) for option in node["anyOf"]]
+            ruled_out = [o for o in node["anyOf"] if bounded and limits.get(o.get(VARIES, "")) == RULED_OUT]
+            result["anyOf"] = [strict(option) for option in node["anyOf"] if option not in ruled_out]
         if "properties" in node:
             result["properties"] = {name: strict(field) for name, field in node["properties"].items()}
             result |= {"required": list(node["properties"]), "additionalProperties": False}

@@ -30,6 +30,7 @@ _NOTICES = {
     "interrupted": "The run was interrupted before it had a full answer.",
 }
 _NAMES_SHOWN = 12
+_NEAR = 0.6
 
 
 def result_of(state: RunState, evidence: Evidence) -> Result:
@@ -68,6 +69,15 @@ def call_line(result: ToolResult, evidence: Evidence, question: str) -> str:
         else counted(len(result.rows), "row")
     )
     return f"{Description.of(result, evidence, question).call()} ({rows})"
+
+
+def _near_enough(citation: Citation, cited: set[str]) -> Citation:
+    """A topic search always fills its rows. Those far behind the best are beside the point."""
+    best = max((row.get("score") or 0 for row in citation.rows), default=0)
+    if best <= 0:
+        return citation
+    rows = zip(citation.positions, citation.rows, citation.handles, strict=True)
+    return Citation(citation.result, tuple(i for i, row, at in rows if row["score"] >= _NEAR * best or at in cited))
 
 
 @dataclass(frozen=True)
@@ -125,6 +135,8 @@ class _Composer:
         chosen = [Citation(self.evidence[handle], tuple(sorted(positions))) for handle, positions in rows.items()]
         if not chosen and not facts:
             chosen = [whole(result) for result in self._ends(usable)]
+        cited = {handle for claim in self._written("summary") for handle in claim.rows}
+        chosen = [_near_enough(citation, cited) for citation in chosen]
         blocks: list[Block] = [Paragraph(claims) for claims in (self._written("summary"), facts) if claims]
         return blocks + [block for part in chosen for block in statements.blocks(self._about(part.result), part)]
 
@@ -148,17 +160,11 @@ class _Composer:
         said_below = [claim for section in body for block in section.blocks for claim in block.claims]
         stated = [claim for claim in highlights.summary(shown) if claim not in said_below]
         opening = [Paragraph(claims) for claims in (stated, self._written("summary")) if claims]
-        outlook = [claim for written in self._written("outlook") for claim in [*self._lead_in(written), written]]
-        closing = [Paragraph(claims) for claims in (highlights.risks(shown), outlook) if claims]
+        closing = [Paragraph(claims) for claims in (highlights.risks(shown), self._written("outlook")) if claims]
         limits = "The graph holds no valuations, cash flows or market shares, and its figures and roles are undated."
         closing.append(Paragraph([Claim(text=limits, rows=[])]))
         sections = [Section("Executive Summary", list(opening)), *body, Section("Risks & Outlook", list(closing))]
         document.sections = [section for section in sections if section.blocks]
-
-    def _lead_in(self, claim: Claim) -> list[Claim]:
-        """A sentence that starts with "This" draws on an article, which the reader must have before it."""
-        articles = self._articles(claim.rows) if claim.text.startswith("This ") else {}
-        return [Claim(text=statements.headline(row), rows=[handle]) for handle, row in articles.items()]
 
     def _articles(self, handles: Iterable[str]) -> dict[str, Row]:
         found = {handle: resolve(self.evidence, handle) for handle in handles if "." in handle}

@@ -79,10 +79,12 @@ def overview(row: Row, handle: str) -> list[Claim]:
     standing = ["publicly traded"] * (row["public"] is True) + ["dissolved"] * (row["dissolved"] is True)
     figures = size(row)
     recorded = ", ".join(f"{word} {listed(items)}" for word, items in (("as", standing), ("with", figures)) if items)
+    identity = row["company_id"] and f"Its company_id is {named(row['company_id'])}."
     texts = [known.get("summary"), recorded and sentence(f"{name} is recorded {recorded}")]
     texts += [known.get(field) for field in ("industries", "locations", "ceos", "board_members")]
     if not figures:
         texts.append(sentence(f"The graph records no revenue or staff figure for {name}"))
+    texts.append(identity)
     return [Claim(text=text, rows=[handle]) for text in texts if text]
 
 

@@ -44,11 +44,6 @@ def line(about: Description, row: Row) -> str:
     return sentence(said + (f" ({whose}{', '.join(figures)})" if figures else ""))
 
 
-def headline(article: Row) -> str:
-    when = f" of {wording.value('date', article['date'])}" if article["date"] else ""
-    return sentence(f"An article{when} reports {wording.quoted(named(article['title']))}")
-
-
 def _say(citation: Citation, text: str) -> Paragraph:
     return Paragraph([Claim(text=sentence(text), rows=[citation.result.handle])])
 
@@ -91,7 +86,9 @@ def _caption(about: Description, citation: Citation) -> Paragraph:
         nearest = f"{'this is' if shown == 1 else 'these are'} the nearest to {about.echo('query')}"
         return _say(citation, f"Of the {about.things(result.total)}, {nearest}")
     text = sentence(f"The graph records {about.things(result.total)}")
-    if shown < len(result.rows):
+    if leader := _leader(about, citation):
+        text = leader
+    elif shown < len(result.rows):
         text += f" The Analyst chose {shown:,} of them."
     elif shown < result.total:
         first = "This is the first" if shown == 1 else f"These are the first {shown:,}"
@@ -101,6 +98,17 @@ def _caption(about: Description, citation: Citation) -> Paragraph:
     if result.unknown:
         text += f" {_lack(result.unknown)} no recorded {wording.measure(about.args['order_by'])}."
     return _say(citation, text)
+
+
+def _leader(about: Description, citation: Citation) -> str:
+    """The answer to "which is the largest?". Counts often tie, and one row cannot show that."""
+    row, field = citation.rows[0], about.figure(about.args.get("order_by", ""))
+    if about.args.get("limit") != 1 or about.gives not in ("company", "link") or field == "name" or field not in row:
+        return ""
+    end = "lowest" if about.args.get("ascending") else "highest"
+    figure = f"the {end} recorded {wording.measure(field)}: {wording.value(field, row[field])}"
+    shared = "" if field in ("revenue", "employees") else " Others may equal it."
+    return f"Of the {about.things(about.result.total)}, {name_of(row)} has {figure}.{shared}"
 
 
 def _default_order(about: Description) -> str:

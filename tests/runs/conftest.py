@@ -1,0 +1,21 @@
+"""Each test of stored runs is done on SQLite and on a real PostgreSQL."""
+
+import pytest
+
+from tests.postgres import NotInstalled, fresh_database, running_postgres
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    try:
+        with running_postgres() as url:
+            yield url
+    except NotInstalled as reason:
+        pytest.skip(str(reason))
+
+
+@pytest.fixture(params=["sqlite", "postgres"], autouse=True)
+def store_kind(request, monkeypatch):
+    if request.param == "postgres":
+        monkeypatch.setenv("ASSISTANT_STORE_URL", fresh_database(request.getfixturevalue("postgres")))
+    return request.param

@@ -1,0 +1,158 @@
+import asyncio
+import json
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sql
+
+from assistant import Settings, runner
+from assistant.errors import NoSuchRun, RunConflict, StoreError
+from assistant.history import History
+from assistant.state import RunState
+from assistant.store import claims, schema
+from assistant.store.database import Database
+from assistant.store.runs import ClaimLost, Store
+from tests.kills import kill_and_resume
+from tests.model_server import answer, calls, plan
+from tests.stories import CEO_ANSWER, CEO_CALL, CEO_QUESTION, LOOKUP
+
+FORMAT_1 = Path(__file__).with_name("format-1.json")
+
+
+@pytest.fixture
+def store():
+    with closing(Store(Settings())) as opened:
+        yield opened
+
+
+def new_run(store, run_id="run"):
+    state = RunState(run_id=run_id, question="Why?")
+    return state, store.create(state, None)
+
+
+def test_a_run_that_is_held_cannot_be_claimed(store):
+    new_run(store)
+    with pytest.raises(RunConflict, match="another process"):
+        store.claim("run", print)
+
+
+def test_a_lapsed_claim_is_taken_over_and_its_holder_can_write_no_more(store, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(claims, "LEASE_SECONDS", -1)
+        state, old = new_run(store)
+    assert store.load("run").entry.status == "interrupted"
+    store.claim("run", lambda _: None)
+    with pytest.raises(ClaimLost):
+        store.commit(old, state, [], None)
+
+
+def test_a_steps_state_and_events_commit_together_or_not_at_all(store):
+    state, claim = new_run(store)
+    with pytest.raises(AttributeError):
+        store.commit(claim, state.model_copy(update={"step": "judge"}), ["not an event"], None)
+    assert store.load("run").state.step == "plan"
+
+
+def test_a_waiting_run_is_listed_however_old_and_outlives_the_retention_period(store):
+    state, claim = new_run(store, "old")
+    store.commit(claim, state.model_copy(update={"status": "waiting"}), [], None)
+    for run_id in "abc":
+        new_run(store, run_id)
+    assert [entry.run_id for entry in store.entries(2)] == ["c", "b", "old"]
+    store.purge(time.time() + 1)
+    assert [entry.run_id for entry in store.entries(9)] == ["old"]
+
+
+def test_migrations_run_once_in_order_and_a_later_format_is_refused(store, monkeypatch):
+    new_run(store)
+    done = []
+    with monkeypatch.context() as patched:
+        patched.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, lambda _: done.append(1), lambda _: done.append(2)])
+        for _ in range(2):
+            with closing(Store(Settings())) as later:
+                assert later.load("run").state.question == "Why?"
+    assert done == [1, 2]
+    with pytest.raises(StoreError, match="later release"):
+        Store(Settings())
+
+
+async def test_runs_stored_in_format_1_open_whole_and_go_on(sample_graph, team, model, store_kind):
+    """The fixture holds the statements that made such a store. It is never made again."""
+    fixture, settings = json.loads(FORMAT_1.read_text(encoding="utf-8")), Settings()
+    settings.home.mkdir()
+    url = f"sqlite:///{settings.home}/runs.sqlite"
+    if settings.store_url:
+        url = settings.store_url.get_secret_value().replace("postgresql", "postgresql+psycopg")
+    engine = sql.create_engine(url)
+    with engine.begin() as connection:
+        for statement in fixture["tables"][store_kind]:
+            connection.exec_driver_sql(statement)
+        for table, rows in fixture["rows"].items():
+            connection.execute(sql.table(table, *map(sql.column, rows[0])).insert(), rows)
+    engine.dispose()
+
+    assistant = await team()
+    by_status = {entry.status: entry.run_id for entry in await assistant.runs()}
+    finished = await assistant.show(by_status["complete"])
+    assert finished.report == fixture["report"]
+    assert [len(result.rows) for result in finished.evidence] == [1, 5, 18]
+    model.script(*LOOKUP[1:])
+    assert (await assistant.approve(by_status["waiting"])).report.startswith(CEO_ANSWER)
+
+
+async def test_no_secret_is_stored_and_a_deleted_run_leaves_nothing(sample_graph, team, model, server):
+    model.script(*LOOKUP)
+    assistant = await team(openai_api_key="sk-secret", webhook_url=model.url + "/secret-hook")
+    result = await assistant.ask(CEO_QUESTION)
+
+    def everything():
+        with closing(Database(Settings())) as database, database.reading() as connection:
+            return str([connection.execute(table.select()).all() for table in schema.metadata.sorted_tables])
+
+    assert "Satya Nadella" in everything()
+    assert not [secret for secret in ("sk-secret", "secret-hook", server.password) if secret in everything()]
+    assert await assistant.show(result.run_id) == result
+    await assistant.delete(result.run_id)
+    assert result.run_id not in everything()
+    with pytest.raises(NoSuchRun):
+        await assistant.show(result.run_id)
+
+
+async def test_cancelling_stops_a_run_that_another_instance_advances(sample_graph, team, model, monkeypatch):
+    monkeypatch.setattr(runner, "RENEW_SECONDS", 0.05)
+
+    def cancel_and_hang(_):
+        with closing(History(Settings())) as history:
+            history.cancel(history.runs()[0].run_id)
+        time.sleep(5)
+        return LOOKUP[1][1]
+
+    model.script(LOOKUP[0], ("Calls", cancel_and_hang))
+    result = await (await team()).ask(CEO_QUESTION)
+    assert (result.status, result.evidence, result.usage.calls) == ("cancelled", [], 1)
+
+
+async def test_a_follow_up_knows_the_subject_reuses_rows_and_cites_only_what_it_holds(
+    sample_graph, team, model, monkeypatch
+):
+    suppliers = ("analyze_relationships", {"company_name": "Microsoft", "relation": "suppliers"})
+    model.script(plan(), calls(CEO_CALL, suppliers), answer("r1"))
+    assistant = await team()
+    first = await assistant.ask(CEO_QUESTION)
+
+    queried, call = [], assistant._toolbox.call
+    monkeypatch.setattr(assistant._toolbox, "call", lambda *args: queried.append(args[0].tool) or call(*args))
+    model.script(plan(), calls(suppliers, ("people_at_company", {"input": "r3", "role": "CEO"})), answer("r1", "r4"))
+    second = await assistant.ask("And who leads its suppliers?", follow_up=first.run_id)
+    assert "about Microsoft" in model.asked("Plan")[1].last
+    assert queried == ["people_at_company"]
+    assert [result.handle for result in second.evidence] == ["r2", "r4"]
+    assert "Jensen Huang" in second.report
+    assert "Nadella" not in second.report
+
+
+async def test_runs_killed_at_random_moments_resume_to_the_same_report(sample_graph, team_env):
+    outcome = await asyncio.to_thread(kill_and_resume, team_env, runs=4, seed=1)
+    assert outcome == {"runs": 4, "killed_mid_run": 4, "lost": 0, "other_report": 0, "repeated": 0}

@@ -22,17 +22,17 @@ def of_calls(state: RunState, evidence: Evidence) -> Outcome:
         for result in results
         if result.rows and not all(r.used for r in result.understood)
     ]
-    troubles += [_not_covered(gaps.TOPICS[topic]) for topic in gaps.uncovered(state, evidence) if topic != "other"]
+    troubles += _not_covered(state, evidence)
     return Outcome(of="database", troubles=troubles, progress=any(result.rows for result in results))
 
 
 def of_draft(state: RunState, evidence: Evidence, may_repair: bool, failure: str | None) -> Outcome:
-    troubles = [_not_covered(gaps.TOPICS[topic]) for topic in gaps.uncovered(state, evidence)]
+    troubles = _not_covered(state, evidence)
     if state.draft and may_repair and (sentences := state.draft.standing("rejected")):
         reason = one_line(sentences[0].findings[0], 160)
         troubles.append(f"The validator rejected {counted(len(sentences), 'sentence')}: {reason}")
     return Outcome(of="analyst", troubles=troubles, failure=failure)
 
 
-def _not_covered(topic: str) -> str:
-    return f"No call has looked for {topic}."
+def _not_covered(state: RunState, evidence: Evidence) -> list[str]:
+    return [f"The rows do not cover {what}." for what in gaps.uncovered(state, evidence)]

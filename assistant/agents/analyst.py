@@ -103,6 +103,8 @@ def _messages(
     room = model.context_tokens - fixed - _RESERVED_TOKENS
     rows, left_out = briefing.fitted([whole(result) for result in results], evidence, state.user_words, room)
     request = f"{rows}\nQuestion: {asked}"
+    if instruction := state.ledgers[-1].instruction:
+        request += f"\nThe Manager adds: {instruction}"
     if earlier:
         faults = [f'- {s.part}: "{s.text}" {" ".join(s.findings[:3])}' for s in earlier.standing("rejected")]
         request += "\nThese sentences were rejected. Write only them again, closer to the rows, or leave them out:\n"

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from assistant.evidence import Call
-from assistant.models.schema import BOUNDS, RULED_OUT, VARIES, Limits
+from assistant.models.schema import BOUNDS, RULED_OUT, TIGHTER, VARIES, Limits
 from assistant.tools.catalog import TOOLS
 from assistant.tools.vocabulary import Arguments
 
@@ -52,21 +52,36 @@ class Calls(BaseModel):
 
     @classmethod
     def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
-        """Each tool admits just its own arguments, and each group of arguments is defined once."""
-        groups: dict[str, Any] = {}
-        tools = []
-        for name, tool in TOOLS.items():
-            options: list[dict[str, Any]] = []
-            for group in tool.arguments.__mro__:
-                if issubclass(group, Arguments) and (own := _own_arguments(group)):
-                    if group is tool.arguments:
-                        options += own
-                    else:
-                        groups[group.__name__] = {"anyOf": own}
-                        options.append({"$ref": f"#/$defs/{group.__name__}"})
-            args = {"type": "array", "items": {"anyOf": options}, BOUNDS: {"maxItems": 6}}
-            tools.append(_object(tool={"type": "string", "const": name}, args=args))
-        return _object(calls={"type": "array", "items": {"anyOf": tools}, BOUNDS: {"maxItems": 5}}) | {"$defs": groups}
+        return _any_tool_any_argument() | {TIGHTER: _each_tool_its_arguments()}
+
+
+def _any_tool_any_argument() -> dict[str, Any]:
+    """Half the tokens of the tighter form. A tool refuses what is not its own."""
+    values: dict[str, dict[str, Any]] = {}
+    for tool in TOOLS.values():
+        for name, schema in tool.arguments.model_json_schema()["properties"].items():
+            value = values.setdefault(name, _one_value(schema))
+            if choices := _one_value(schema).get("enum"):
+                value["enum"] = list(dict.fromkeys(value.get("enum", []) + choices))
+    args = {"type": "array", "items": {"anyOf": [_object(**{name: value}) for name, value in values.items()]}}
+    return _object(calls={"type": "array", "items": _object(tool={"type": "string", "enum": list(TOOLS)}, args=args)})
+
+
+def _each_tool_its_arguments() -> dict[str, Any]:
+    groups: dict[str, Any] = {}
+    tools = []
+    for name, tool in TOOLS.items():
+        options: list[dict[str, Any]] = []
+        for group in tool.arguments.__mro__:
+            if issubclass(group, Arguments) and (own := _own_arguments(group)):
+                if group is tool.arguments:
+                    options += own
+                else:
+                    groups[group.__name__] = {"anyOf": own}
+                    options.append({"$ref": f"#/$defs/{group.__name__}"})
+        args = {"type": "array", "items": {"anyOf": options}, BOUNDS: {"maxItems": 6}}
+        tools.append(_object(tool={"type": "string", "const": name}, args=args))
+    return _object(calls={"type": "array", "items": {"anyOf": tools}, BOUNDS: {"maxItems": 5}}) | {"$defs": groups}
 
 
 def _object(**properties: dict[str, Any]) -> dict[str, Any]:
@@ -102,4 +117,5 @@ def limits(asked: str) -> Limits:
 def _one_value(schema: dict[str, Any]) -> dict[str, Any]:
     """Without the null, and for a list one item: a model repeats the argument to give more."""
     first: dict[str, Any] = schema.get("anyOf", [schema])[0]
-    return dict(first.get("items", first))
+    value = dict(first.get("items", first))
+    return value | {"enum": [value.pop("const")]} if "const" in value else value

@@ -84,7 +84,9 @@ _JUDGED = [
     ),
     (
         _situation(
-            "Report on Velmora", "r1 query_company(company_name=Velmora): 1 of 1 rows", "No call has looked for news."
+            "Report on Velmora",
+            "r1 query_company(company_name=Velmora): 1 of 1 rows",
+            "The rows do not cover the news needed.",
         ),
         _ledger("database", "News of Velmora"),
     ),

@@ -1,5 +1,6 @@
 """The command line. Each command is a module with `run(options, settings)`, imported only when it is used."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A pipe may default to an encoding that cannot hold a name.
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(title="commands", metavar="", prog="assistant")
     _add_commands(commands)
     if not arguments or arguments[0] not in (*commands.choices, "-h", "--help"):
+        lone_word = arguments and arguments[0].isalpha() and arguments[0].islower()
+        for meant in get_close_matches(arguments[0], commands.choices, 1, 0.75) if lone_word else []:
+            parser.exit(2, f"Error: There is no command '{arguments[0]}': did you mean `assistant {meant}`?\n")
         arguments = ["ask", *arguments]
     return parser.parse_args(arguments)
 

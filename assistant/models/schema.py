@@ -12,6 +12,9 @@ BOUNDS = "x-bounds"
 VARIES = "x-varies"
 """Names bounds that each request gives anew, such as the handles that exist."""
 
+TIGHTER = "x-tighter"
+"""Holds a longer and tighter form of the whole schema, for local models, which do not pay for a schema's length."""
+
 RULED_OUT: Mapping[str, Any] = {"not": {}}
 """As the bounds of one option among several: leave that option out."""
 
@@ -47,7 +50,8 @@ def wire_schema(reply: type[BaseModel], *, bounded: bool, limits: Limits) -> dic
             result |= {**node.get(BOUNDS, {}), **limits.get(node.get(VARIES, ""), {})}
         return result
 
-    return strict(_declared(reply))
+    declared = _declared(reply)
+    return strict(declared.get(TIGHTER, declared) if bounded else declared)
 
 
 @cache

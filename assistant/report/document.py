@@ -73,4 +73,4 @@ class Document:
 
     @property
     def claims(self) -> list[Claim]:
-        return [claim for section in self.sections for block in section.blocks for claim in block.claims]
+        return [claim for section in self.sections for block in section.blocks for claim in block.claims if claim.rows]

@@ -8,11 +8,11 @@ from assistant.text import counted, words
 from assistant.tools.catalog import TOOLS
 
 TOPICS: dict[Topic, str] = {
-    "profile": "a company profile",
-    "people": "people",
-    "news": "news",
-    "links": "links between companies",
-    "companies": "a list of companies",
+    "profile": "the company profiles needed",
+    "people": "the people needed",
+    "news": "the news needed",
+    "links": "the links needed",
+    "companies": "the list of companies needed",
     "other": "all that the question asks for",
 }
 _TOPIC_OF: dict[str, Topic] = {
@@ -49,14 +49,22 @@ def is_unmatched(result: ToolResult) -> bool:
     return not result.rows and any(not reading.used for reading in result.understood)
 
 
-def covered(evidence: Evidence) -> set[Topic]:
-    return {_TOPIC_OF[TOOLS[result.tool].gives] for result in evidence.values() if not result.error}
+def uncovered(state: RunState, evidence: Evidence) -> list[str]:
+    """What no call has looked for though the report needs it, and what the Analyst misses in the rows as they are."""
+    covered = {_TOPIC_OF[TOOLS[result.tool].gives] for result in evidence.values() if not result.error}
+    topics = [topic for topic in _NEEDED[state.kind] if topic not in covered]
+    if state.draft and state.draft.results_seen == len(evidence):
+        topics += state.draft.missing
+    return [TOPICS[topic] for topic in dict.fromkeys(topics)] + _forgotten(state, evidence)
 
 
-def uncovered(state: RunState, evidence: Evidence) -> list[Topic]:
-    """What this kind of report needs, or the Analyst misses, and no call has looked for."""
-    wanted = [*_NEEDED[state.kind], *(state.draft.missing if state.draft else [])]
-    return [topic for topic in dict.fromkeys(wanted) if topic not in covered(evidence)]
+def _forgotten(state: RunState, evidence: Evidence) -> list[str]:
+    """The question's proper names that no call mentions, as when a comparison fetched only one side."""
+    searched = [str(value) for result in evidence.values() for value in result.args.values()]
+    searched += [c.name for result in evidence.values() for reading in result.understood for c in reading.used]
+    seen = set(words(" ".join(searched)))
+    names = (from_question(name, state.question) for name in (state.task.given if state.tasks else []))
+    return [wording.quoted(name, 80) for name in names if name and name[0].isupper() and not seen & set(words(name))]
 
 
 def _overlap(one: str, other: str) -> bool:
@@ -119,7 +127,7 @@ def gaps(state: RunState, evidence: Evidence) -> list[str]:
     if state.declined and not has_rows(evidence):
         found.append("The tools cannot express this question, or it asks for something that the graph does not record.")
     if has_rows(evidence) and not lacks_subject(state, evidence):
-        found += [f"The rows retrieved do not cover {TOPICS[topic]}." for topic in uncovered(state, evidence)]
+        found += [f"The rows retrieved do not cover {what}." for what in uncovered(state, evidence)]
     if state.draft and state.draft.left_out:
         found.append("The Analyst read only part of the rows, to fit its window (ASSISTANT_CONTEXT_TOKENS).")
     if state.draft and (rejected := len(state.draft.standing("rejected", "to_review"))):

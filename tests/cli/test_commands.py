@@ -54,6 +54,7 @@ def test_a_wrong_password_fails_before_any_model_call(cli, team_env, model):
     [
         ([], "no question"),
         (["???"], "empty"),
+        (["rnus"], "assistant runs"),
         (["word " * 500], "2,000"),
         (["Who?", "--output", "absent/report.md"], "cannot be written"),
         (["Who?", "--follow-up", "nope"], "no run"),

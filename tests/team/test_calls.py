@@ -10,9 +10,9 @@ from assistant.models.schema import wire_schema
 from assistant.tools.catalog import TOOLS
 
 
-def offered(question, bounded=True):
+def offered(question):
     """The schema of each argument, by tool."""
-    schema = wire_schema(Calls, bounded=bounded, limits=limits(question))
+    schema = wire_schema(Calls, bounded=True, limits=limits(question))
 
     def arguments(option):
         if "$ref" not in option:
@@ -32,7 +32,15 @@ def offered(question, bounded=True):
 
 def test_each_tool_is_offered_just_its_own_arguments():
     own = {name: set(tool.arguments.model_fields) for name, tool in TOOLS.items()}
-    assert {name: set(arguments) for name, arguments in offered("Why?", bounded=False).items()} == own
+    assert {name: set(arguments) for name, arguments in offered("Why 2020?").items()} == own
+
+
+def test_a_hosted_model_is_offered_every_argument_and_choice_once():
+    call = wire_schema(Calls, bounded=False, limits={})["properties"]["calls"]["items"]["properties"]
+    flat = {name: value for option in call["args"]["items"]["anyOf"] for name, value in option["properties"].items()}
+    assert len(flat) == len(call["args"]["items"]["anyOf"])
+    for arguments in offered("Why 2020?").values():
+        assert all(set(value.get("enum", [])) <= set(flat[name].get("enum", [])) for name, value in arguments.items())
 
 
 def test_a_small_model_is_held_to_the_names_and_numbers_of_the_question():

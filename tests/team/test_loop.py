@@ -70,6 +70,14 @@ async def test_a_gap_that_the_analyst_sees_sends_the_team_back(team, model):
     assert (result.status, [r.tool for r in result.evidence]) == ("complete", ["people_at_company", "search_news"])
 
 
+async def test_a_name_that_no_call_looked_up_is_a_gap(team, model):
+    model.script(
+        plan(given=["Microsoft", "Tesla"]), calls(CEO_CALL), progress(), answer("r1"), progress(satisfied=True)
+    )
+    result = await (await team()).ask("Who leads Microsoft and Tesla?")
+    assert (result.status, result.gaps) == ("partial", ["The rows retrieved do not cover “Tesla”."])
+
+
 async def test_a_later_call_takes_an_earlier_result_in_the_same_turn(team, model):
     chain = calls(
         ("search_companies", {"order_by": "revenue", "limit": 2}), ("people_at_company", {"input": "r1", "role": "CEO"})
@@ -176,7 +184,7 @@ async def test_the_managers_prompt_stays_flat_as_rounds_go_by(team, model):
 
 
 async def test_rows_reach_the_reader_when_the_analyst_says_that_it_does_not_know(team, model):
-    model.script(*LOOKUP[:2], answer(missing=["people"]))
+    model.script(*LOOKUP[:2], answer(missing=["people"]), progress(satisfied=True))
     assert CEO_ANSWER in (await (await team()).ask(CEO_QUESTION)).report
 
 

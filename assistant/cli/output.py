@@ -36,10 +36,9 @@ def show_markdown(text: str) -> None:
     if not sys.stdout.isatty():
         sys.stdout.write(text)
         return
-    from rich.console import Console
-    from rich.markdown import Markdown
+    from assistant.cli.terminal import render
 
-    Console().print(Markdown(text))
+    render(text)
 
 
 def deliver(result: Result, options: argparse.Namespace) -> None:

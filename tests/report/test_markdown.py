@@ -6,6 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from assistant.cli import terminal
 from assistant.cli.output import as_json
 from assistant.report.describe import from_question
 from assistant.report.document import ArticleLine, Articles, Document, Paragraph, Section, Source, Table
@@ -84,3 +85,9 @@ def test_json_on_a_terminal_keeps_its_value_without_control_codes(text):
 def test_only_the_users_own_words_are_repeated(text, question):
     said = from_question(text, question)
     assert said is None or set(words(said)) <= set(words(question))
+
+
+def test_a_narrow_terminal_cuts_no_id_short(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    terminal.render("| company_id | Name |\n| --- | --- |\n| `" + "Z" * 40 + "` | Ostrel |")
+    assert capsys.readouterr().out.count("Z") == 40

@@ -2,7 +2,7 @@
 
     uv run scripts/eval_checks.py [--json]
 
-It needs `../shared`, and loads the real graph into a local Neo4j of its own, which it removes afterwards.
+It needs `../shared`, and loads both graphs into a local Neo4j of its own, which it removes afterwards.
 """
 
 import argparse
@@ -19,24 +19,29 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parent.parent))  # The sentences are those of the tests.
 
-from assistant.graph.gateway import Graph, WritableGraph
-from assistant.loading import load
+from assistant.evidence import ToolResult
+from assistant.loading import ensure_sample, load
+from assistant.models.embedders import BuiltinEmbedder
 from assistant.report.checks import check, check_sentence, passages
 from assistant.settings import Settings
-from tests.checks import grounding, suite
+from assistant.tools.toolbox import Toolbox
+from tests.checks import grounding, second_set, suite
 from tests.checks.scenes import Scene, stage
-from tests.conftest import SHARED, in_process
+from tests.conftest import SHARED, Database, in_process
 
 REPORT_SENTENCES = 12
 REPEATS = 9
 
 
-async def staged() -> list[Scene]:
+async def staged() -> tuple[list[Scene], dict[str, ToolResult]]:
     release = Settings.model_fields["local_release"].default
     with tempfile.TemporaryDirectory() as folder, in_process(release, Path(folder)) as server:
         async with server.driver() as driver:
-            await load(WritableGraph(driver, "neo4j"), SHARED / "real-graph", [])
-            return await stage(Graph(driver, "neo4j"), suite.paraphrased_articles())
+            database, embedders = Database(driver), [BuiltinEmbedder()]
+            sample = await database.hold("sample", lambda graph: ensure_sample(graph, embedders))
+            results = await second_set.fetch(Toolbox(sample, embedders))
+            real = await database.hold("real", lambda graph: load(graph, SHARED / "real-graph", []))
+            return await stage(real, suite.paraphrased_articles()), results
 
 
 def on_marked_texts() -> dict[str, Any]:
@@ -56,9 +61,9 @@ def on_sentences(examples: list[suite.Example]) -> dict[str, int]:
     }
 
 
-def milliseconds(work: Callable[[], object]) -> float:
+def milliseconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
     times = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         passages.cached_text.cache_clear()
         start = time.process_time()
         work()
@@ -81,7 +86,14 @@ def timing(true: list[suite.Example], scale: int) -> dict[str, float]:
     }
 
 
-def measure(scenes: list[Scene]) -> dict[str, dict[str, Any]]:
+def on_bare_numbers(size: int, results: dict[str, ToolResult]) -> dict[str, float]:
+    """The slowest kind of text that is known."""
+    text = " ".join(str(number % 97) for number in range(size))[:size]
+    evidence = [result.model_dump() for result in results.values()]
+    return {"check ms": milliseconds(lambda: check(text, evidence), repeats=1)}
+
+
+def measure(scenes: list[Scene], results: dict[str, ToolResult]) -> dict[str, dict[str, Any]]:
     true, false = suite.true_sentences(scenes), suite.false_sentences(scenes)
     kinds = sorted(Counter(example.kind for example in false))
     by_kind = {kind: on_sentences([example for example in false if example.kind == kind]) for kind in kinds}
@@ -91,7 +103,9 @@ def measure(scenes: list[Scene]) -> dict[str, dict[str, Any]]:
         "grounding": on_marked_texts(),
         "true": {"all": on_sentences(true) | {"frames": frames}},
         "false": by_kind | {"all": totals},
+        "second set": {label: on_sentences(second_set.sentences(label, results)) for label in ("true", "false")},
         "timing": {f"{scale}x": timing(suite.true_sentences(scenes, each=1), scale) for scale in (1, 10)},
+        "bare numbers": {f"{size:,} characters": on_bare_numbers(size, results) for size in (10_000, 100_000)},
     }
 
 
@@ -102,7 +116,7 @@ def main() -> None:
     for name in ("grounding", "real-graph"):
         if not (SHARED / name).is_dir():
             parser.error(f"../shared/{name} is not here")
-    figures = measure(asyncio.run(staged()))
+    figures = measure(*asyncio.run(staged()))
     if options.json:
         print(json.dumps(figures, indent=2))
         return

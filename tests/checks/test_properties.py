@@ -1,3 +1,6 @@
+import cProfile
+import pstats
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -58,3 +61,14 @@ def test_a_date_passes_in_any_spelling_and_the_next_day_does_not(day, spelling):
     next_day = day.fromordinal(day.toordinal() + 1)
     assert not check(f"On {day:{spelling}}.", {"day": str(day)})
     assert check(f"On {next_day:{spelling}}.", {"day": str(day)})
+
+
+def calls_per_number(count):
+    text = " ".join(str(number % 97) for number in range(count))
+    with cProfile.Profile() as profile:
+        check(text, [citation.result.model_dump() for citation in PROFILE + CAPPED])
+    return pstats.Stats(profile).total_calls / count
+
+
+def test_the_work_for_each_number_does_not_grow_with_a_run_of_them():
+    assert calls_per_number(1000) < 1.2 * calls_per_number(50)

@@ -19,6 +19,9 @@ from assistant.report.checks.words import (
 _FRAME = FUNCTION | FRAMING | MEASURES.keys()
 _NO_FACT = _FRAME | OPINION | REPORTING | HEDGES | NEGATIONS
 _CLASSES = wordset("company firm industry sector business maker giant manufacturer")
+# Each has an everyday sense that is no event.
+_LOOSE_EVENTS = wordset("gain gains gained gaining raise raises raised raising combined")
+_PLAINLY = {root("appointed"): ("named", "elected")}
 _PRAISE = wordset(
     """renowned famous famed prominent acclaimed celebrated notable noted popular beloved iconic legendary influential
     prestigious respected esteemed talented skilled accomplished distinguished important significant significance
@@ -53,6 +56,8 @@ def check_coverage(case: Case, content: list[int], sources: Sources) -> None:
 def _is_known(case: Case, place: int, sources: Sources) -> bool:
     word, roots = case.sentence.word, case.grounds.roots
     compounds = (word(place - 1) + word(place), word(place) + word(place + 1))  # A key may be `startdate`.
+    if any(sources.has_wording((plain,)) for plain in _PLAINLY.get(root(word(place)), ())):
+        return True
     return any(root(compound) in roots for compound in compounds) or all(
         one in roots or sources.has_root(one) for one in case.items[place].roots
     )
@@ -63,7 +68,7 @@ def _is_a_claim_alone(case: Case, place: int) -> bool:
     if not case.grounds.typed:  # No reviewer follows there, so praise that the data does not give is a finding.
         return word in _PRAISE
     classifies = case.sentence.word(place + 1) in _CLASSES and not word.endswith(("ed", "ing", "est", "er", "s"))
-    return word not in _NO_FACT and (root(word) in EVENTS or classifies)
+    return word not in _NO_FACT and ((root(word) in EVENTS and word not in _LOOSE_EVENTS) or classifies)
 
 
 def _allowed(case: Case, clause: tuple[int, ...], present: list[int]) -> int:

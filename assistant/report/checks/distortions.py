@@ -10,8 +10,8 @@ from assistant.report.checks.grounds import other_names
 from assistant.report.checks.items import Item
 from assistant.report.checks.parties import parties
 from assistant.report.checks.passages import Line, Sources
-from assistant.report.checks.terms import INVERSE, UNKNOWN
-from assistant.report.checks.words import FRAMING, NEGATIONS, OPPOSITES, REPORTING, root, wordset
+from assistant.report.checks.terms import INVERSE, OFFICES, UNKNOWN
+from assistant.report.checks.words import FRAMING, NEGATIONS, OPPOSITES, PREPOSITIONS, REPORTING, root, wordset
 
 _DENYING = NEGATIONS | UNKNOWN | wordset("denied denies deny refused refuses unable rejected")
 _DENYING_WITH_TO = wordset("declined declines failed fails yet")
@@ -36,6 +36,10 @@ class Spot(NamedTuple):
     @property
     def item(self) -> Item:
         return self.line.items[self.place]
+
+    @property
+    def word_before(self) -> str:
+        return self.line.sentence.word(self.place - 1)
 
 
 def _context(items: list[Item], place: int) -> _Context:
@@ -77,13 +81,13 @@ def fits_better(rival: Spot, own: Spot | None, margin: float = _MARGIN) -> bool:
     return rival.likeness >= (own.likeness if own else 0) + margin
 
 
-def _denies(sentence: Sentence, place: int) -> bool:
+def denies(sentence: Sentence, place: int) -> bool:
     word = sentence.word(place)
     return word in _DENYING or (word in _DENYING_WITH_TO and sentence.word(place + 1) == "to")
 
 
 def _is_denied(sentence: Sentence, place: int) -> bool:
-    return sentence.negation(place) is not None or any(_denies(sentence, n) for n in range(place - 3, place + 1))
+    return sentence.negation(place) is not None or any(denies(sentence, n) for n in range(place - 3, place + 1))
 
 
 def _spot_of_roots(case: Case, place: int, lines: list[Line], roots: set[str]) -> Spot | None:
@@ -117,7 +121,7 @@ def check_sense(case: Case, lines: list[Line]) -> None:
         if item.kind == "mark" or not item.roots or item.word in _DENYING or place in case.confirmed:
             continue
         own = _spot_of_word(case, place, lines)
-        if own and own.likeness >= 1 and not any(_denies(sentence, n) for n in sentence.clause(place)):
+        if own and own.likeness >= 1 and not any(denies(sentence, n) for n in sentence.clause(place)):
             negation = own.line.sentence.negation(own.place, 4)
             if negation is not None and not any(other.roots for other in own.line.items[negation + 1 : own.place]):
                 return case.reject(place, f"The cited text negates {said(item)}.")
@@ -138,7 +142,9 @@ def check_name(case: Case, place: int, sources: Sources) -> None:
 
     item = case.items[place]
     spellings = other_names(item.words)
-    own = _spot_of_word(case, place, sources.lines)
+    own = _spot_of_word(case, place, sources.lines) or best_spot(
+        case, place, sources.lines, lambda other: other.kind == "name" and other.words in spellings
+    )
     # The agent of a passive stands on the other side of its verb.
     agents = {
         i for ln in sources.lines for n, by in enumerate(ln.items) if by.word == "by" for i in ln.items[n : n + 3]
@@ -150,6 +156,9 @@ def check_name(case: Case, place: int, sources: Sources) -> None:
     rival = max(filter(None, rivals), key=lambda spot: spot.likeness, default=None)
     if rival is None or rival.likeness < 1:
         return
+    link = case.sentence.word(place - 1)
+    if own and own.line is rival.line and link in PREPOSITIONS and link == own.word_before != rival.word_before:
+        return  # "Sold it to B" shortens "sold it for A to B".
     # In "Acme CEO Jo Doe said", it is fair to write that Acme said.
     beside = {word for other in rival.line.items[max(rival.place - 3, 0) : rival.place + 3] for word in other.roots}
     same_line = not rival.line.roots.isdisjoint(item.roots)
@@ -185,7 +194,8 @@ def relation_in(case: Case, place: int, lines: list[Line]) -> bool | None:
                 found.append((holder, anchor))
     claimed = parties(case.sentence, place)
     straight, crossed = _agreement(claimed, found)
-    if crossed > straight and all(claimed):
+    # A text does not say which names are people, so the two sides of an office cannot be told apart there.
+    if crossed > straight and all(claimed) and term.role not in OFFICES:
         return False
     return True if straight else None
 
@@ -195,6 +205,8 @@ def _sides(sentence: Sentence, place: int) -> _Pair:
     subject = sentence.before(place, lambda group: group.acts)
     target = sentence.after(place, lambda group: group.acts and group.first - place <= 6)
     passive = any(sentence.word(n) == "by" for n in range(place + 1, target.first if target else place + 2))
+    if not passive and sentence.word(place - 1) in ("was", "were", "been") and sentence.word(place).endswith("ed"):
+        return None, subject
     return (target, subject) if passive else (subject, target)
 
 

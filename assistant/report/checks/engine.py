@@ -13,17 +13,20 @@ from assistant.report.checks.from_json import grounds_of_json, refuse_oversized
 from assistant.report.checks.from_results import as_results, grounds_of_rows
 from assistant.report.checks.grammar import Sentence
 from assistant.report.checks.grounds import Grounds
-from assistant.report.checks.items import read
+from assistant.report.checks.items import read, written
 from assistant.report.checks.json_figures import check_json_numbers
 from assistant.report.checks.language import is_checkable_language
+from assistant.report.checks.outlooks import free_consequence
 from assistant.report.checks.passages import Passages
 from assistant.report.checks.prose import check_prose
 from assistant.report.checks.relations import check_relations
 from assistant.report.checks.scope import check_scope
 from assistant.report.checks.states import check_states
+from assistant.report.checks.verbatim import is_verbatim
 
 MAX_TEXT = 200_000
 _FOR_ROWS = (
+    free_consequence,
     identifiers.check_ids,
     check_numbers,
     check_relations,
@@ -66,13 +69,18 @@ def _examine(text: str, grounds: Grounds, *, whole_document: bool) -> Verdict:
     findings = list(identifiers.check_markup(text, grounds, whole_document=whole_document))
     passages = Passages(grounds)
     undecided, topic = False, None
+    before = ""
     for items in read(identifiers.without_links(text), grounds):
         case = Case(Sentence(items, topic), grounds)
-        for rule in _FOR_ROWS if grounds.typed else _FOR_JSON:
-            rule(case)
-        check_prose(case, passages)
+        wording = written(text, items)
+        if is_verbatim(wording, before, passages):
+            identifiers.check_ids(case)  # An ID does not count as retrieved because an article has it.
+        else:
+            for rule in _FOR_ROWS if grounds.typed else _FOR_JSON:
+                rule(case)
+            check_prose(case, passages)
         findings += case.findings
         undecided |= case.undecided
-        topic = case.sentence.subject or topic
+        topic, before = case.sentence.subject or topic, wording
     findings.sort(key=lambda finding: (finding.start, finding.end))
     return Verdict(findings=findings, needs_review=undecided and not findings)

@@ -4,9 +4,10 @@ from assistant.report.checks.case import Case, said
 from assistant.report.checks.grounds import Figure, Thing
 from assistant.report.checks.measures import GENERAL, PARTITIVE, fields_of_number
 from assistant.report.checks.numbers import Quantity, shown
-from assistant.report.checks.terms import FUNCTIONS, UNKNOWN, label
+from assistant.report.checks.terms import FUNCTIONS, SIGNS, UNKNOWN, has_sign, label
 from assistant.report.checks.words import (
     ARTICLES,
+    COPULAS,
     NEGATIONS,
     PREPOSITIONS,
     REPORTING,
@@ -22,6 +23,8 @@ def check_numbers(case: Case) -> None:
     for place in places:
         quantity = case.items[place].quantity
         assert quantity
+        if _counts_a_tone(case, place, quantity):
+            continue
         fields, words = cues[place]
         peers = [other for other in places if cues[other][0] & fields]
         reason = _misread(case, place, fields, words) or _check(case, place, quantity, fields, peers)
@@ -31,6 +34,21 @@ def check_numbers(case: Case) -> None:
             case.settled.update([place, *words])
         else:
             case.doubt(place, reason)
+
+
+def _counts_a_tone(case: Case, place: int, quantity: Quantity) -> bool:
+    """As in "two are positive", of a complete list of articles."""
+    tone = case.sentence.skip(place + 1, COPULAS | {"article", "articles"})
+    word = case.sentence.word(tone)
+    for listing in case.grounds.listings if word in SIGNS and not quantity.unit else ():
+        scores = [score for member in listing.members if isinstance(score := member.values.get("sentiment"), float)]
+        count = sum(has_sign(score, word) for score in scores)
+        whole = listing.complete and len(scores) == listing.total > 1
+        if whole and quantity.allows(count) and not case.outside_scope(listing):
+            case.confirm(place, tone)
+            case.undecided = True
+            return True
+    return False
 
 
 def _misread(case: Case, place: int, fields: set[str], words: list[int]) -> str | None:

@@ -1,5 +1,6 @@
 """Just enough grammar to tell whom each part of a sentence is about."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from assistant.report.checks.words import (
     PRONOUNS,
     RELATIVES,
     SUBORDINATORS,
+    is_past,
     wordset,
 )
 
@@ -26,6 +28,7 @@ _IMPERSONAL = PRONOUNS - _PERSONAL
 _JOINTS = wordset(", and or nor & well plus along alongside")
 _BETWEEN_NAMES = wordset("as with the both")
 _REMEMBERED = 8
+_NEW_STATEMENT = (RELATIVES | SUBORDINATORS | wordset("; : ( is are was were has had does did")) - {"that", "so"}
 
 
 @dataclass(eq=False)
@@ -62,6 +65,8 @@ class Sentence:
         self.clauses: list[int] = []
         self._in_view: list[tuple[Group, ...]] = []
         self._follow()
+        self.consequence = self._consequence()
+        """The places of what "This could ..." foresees."""
 
     def word(self, place: int) -> str:
         return self.items[place].word if 0 <= place < len(self.items) else ""
@@ -69,8 +74,8 @@ class Sentence:
     def kind(self, place: int) -> str:
         return self.items[place].kind if 0 <= place < len(self.items) else ""
 
-    def clause(self, place: int) -> list[int]:
-        return [other for other, clause in enumerate(self.clauses) if clause == self.clauses[place]]
+    def clause(self, place: int) -> range:
+        return range(bisect_left(self.clauses, self.clauses[place]), bisect_right(self.clauses, self.clauses[place]))
 
     def is_verb(self, place: int) -> bool:
         term = self.items[place].term if place < len(self.items) else None
@@ -99,7 +104,27 @@ class Sentence:
         return None
 
     def is_hedged(self, place: int) -> bool:
-        return any(self.word(other) in HEDGES for other in self.clause(place) if other <= place)
+        start = max(self.clause(place).start, self.consequence.stop)
+        return place in self.consequence or any(self.word(other) in HEDGES for other in range(start, place + 1))
+
+    def _consequence(self) -> range:
+        """It ends where a statement of fact may begin, as in "B, the largest" and "because it has"."""
+        if self.word(0) != "this" or self.word(1) not in ("could", "may", "might"):
+            return range(0)
+        for place in range(2, len(self.items)):
+            describes = self.word(place) in _DASHES and self.kind(place - 1) == "name"
+            describes = describes and self.word(place + 1) in ARTICLES | PRONOUNS
+            if self.word(place) in _NEW_STATEMENT or describes or self._tells(place):
+                return range(place)
+        return range(len(self.items))
+
+    def _tells(self, place: int) -> bool:
+        """As in "and B sued" and "as B owns"."""
+        group = self.starting.get(place)
+        if group is None or self.word(place - 1) not in CONJUNCTIONS | {"as", ","} or group.last + 1 == len(self.items):
+            return False
+        verb = self.items[group.last + 1].text
+        return is_past(verb) or (self.is_verb(group.last + 1) and verb.endswith("s"))
 
     def _groups(self) -> list[Group]:
         groups: list[Group] = []

@@ -128,7 +128,7 @@ def _dated_beyond(grounds: Grounds, limit: Moment, side: int) -> dict[str, set[T
 def _dates_a_figure(case: Case, place: int) -> bool:
     clause = case.sentence.clause(place)
     if len(clause) < 5:  # "In 2020, ..." dates what follows.
-        clause = list(range(len(case.items)))
+        clause = range(len(case.items))
     stated = [case.items[n] for n in clause if n in case.confirmed]
     return any(item.term or MEASURES.get(item.word, set()) & {"revenue", "employees"} for item in stated)
 

@@ -44,13 +44,18 @@ _COMMON = (
     | {*MEASURES, *FLAGS, *UNRECORDED, *ORDINALS}
     | wordset("all each every only most top last next new average even unlike before beyond looking")
 )
+_NOT_NAMES = wordset("ai ev evs pc pcs gpu gpus cpu cpus")
 _DERIVED = re.compile(
     r".{3,}(?:ly|ing|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|ship|omic|ical|ial|onal|ory|[^su]s)$"
 )
 _SINGULAR = wordset("'s is has was does employs operates generates reports brings says holds serves sits makes")
 _TERM_STARTS = {phrase[0] for phrase in TERMS}
 _LONGEST_TERM = max(map(len, TERMS))
+# The work on a sentence grows with the square of its length, and most steeply with its numbers.
 _LONGEST_SENTENCE = 250
+_MOST_NUMBERS = 30
+_STOP = re.compile(r"[.!?][\"”’']?$")
+_FILED = wordset("classified classed categorized categorised listed filed grouped")
 
 
 @dataclass(eq=False)
@@ -85,16 +90,32 @@ def read(text: str, grounds: Grounds) -> Iterator[list[Item]]:
     """Names are found before full stops are, so that a title or an "Inc." does not end a sentence."""
     items = _Scanner(text, grounds).items()
     sentence: list[Item] = []
+    figures = 0
     for place, item in enumerate(items):
         after = items[place + 1] if place + 1 < len(items) else None
         if item.word in (".", "!") and sentence and after and _abbreviates(sentence[-1], item, after):
             continue
         if item.word != "\n":
             sentence.append(item)
-        ends = item.word in (".", "!", "?") and (after is None or after.start > item.end)
-        if sentence and (ends or after is None or item.word == "\n" or len(sentence) >= _LONGEST_SENTENCE):
+        figures += item.kind in ("number", "date")
+        full = len(sentence) >= _LONGEST_SENTENCE or figures >= _MOST_NUMBERS
+        if sentence and (after is None or full or item.word == "\n" or _ends(item, after)):
             yield _with_unknown_names(sentence, grounds)
-            sentence = []
+            sentence, figures = [], 0
+
+
+def written(text: str, items: list[Item]) -> str:
+    return text[items[0].start : items[-1].end] if items else ""
+
+
+def ends_in_stop(item: Item) -> bool:
+    return bool(_STOP.search(item.text))
+
+
+def _ends(item: Item, after: Item) -> bool:
+    """A stop inside quotation marks ends the sentence if another plainly begins."""
+    begins = item.kind == "mark" or (after.word in FUNCTION and after.text.istitle())
+    return begins and after.start > item.end and ends_in_stop(item)
 
 
 def _abbreviates(before: Item, stop: Item, after: Item) -> bool:
@@ -139,7 +160,7 @@ def _is_name(item: Item, after: Item | None, opens: bool) -> bool:
     if not any(map(str.isupper, item.text)) or (item.word in _COMMON and item.text != "US" and (opens or _plain(item))):
         return False
     if not opens or not item.text.istitle():
-        return True
+        return item.word not in _NOT_NAMES or (after is not None and after.text.istitle())
     # Any word has a capital here. One that acts like a singular name is taken for a name.
     if after is None or root(item.word) in EVENTS:
         return False
@@ -183,8 +204,15 @@ class _Scanner:
         options = [self._id(place), self._quotation(start, word)]
         if (word[0].isdigit() or word in dates.STARTS) and (date := dates.read_date(self.text, start)):
             options.append(replace(self._item("date", start, date[1]), moments=date[0]))
-        options += [self._term(place), self._name(place)]
-        if (word[0].isdigit() or word in numbers.STARTS) and (number := numbers.read_number(self.text, start)):
+        term, name = self._term(place), self._name(place)
+        # A company may be called what a relation is: "Arm", "Unit".
+        options += [name, term] if name and name.words in self.grounds.names and name.is_a("company") else [term, name]
+        filed = word == "under" and self.words[place - 1] in _FILED  # "listed under five industries"
+        if (
+            (word[0].isdigit() or word in numbers.STARTS)
+            and not filed
+            and (number := numbers.read_number(self.text, start))
+        ):
             options.append(_number(self._item("number", start, number[1]), number[0]))
         options += [
             self._code(place),
@@ -238,7 +266,8 @@ class _Scanner:
 
     def _term(self, place: int) -> Item | None:
         in_name = self.words[place] in LEGAL_FORMS and not self.tokens[place][0].islower()
-        if self.words[place] not in _TERM_STARTS or in_name or not self.grounds.typed:
+        its_own = self.words[place] == "own" and self.words[place - 1] in ("its", "their", "his", "her", "'s")
+        if self.words[place] not in _TERM_STARTS or in_name or its_own or not self.grounds.typed:
             return None
         for length in range(min(_LONGEST_TERM, len(self.words) - place), 0, -1):
             words = tuple(self.words[place : place + length])

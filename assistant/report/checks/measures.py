@@ -1,8 +1,8 @@
 """Which field a word or a number speaks of."""
 
 from assistant.report.checks.case import Case
-from assistant.report.checks.terms import INVERSE, MEASURES, OFFICES
-from assistant.report.checks.words import EVENTS, FUNCTION, root, wordset
+from assistant.report.checks.terms import FUNCTIONS, INVERSE, MEASURES, OFFICES, SIGNS
+from assistant.report.checks.words import EVENTS, FUNCTION, RECORDING, root, wordset
 
 _OTHER_MONEY = wordset(
     """income debt assets valuation valued cap capitalization capitalisation worth spending spent budget cash price
@@ -22,6 +22,19 @@ def fields_at(case: Case, place: int) -> set[str]:
     if case.items[place].is_a("industry"):  # "57 Software Companies"
         return MEASURES.get(case.items[place].words[-1], set()) & GENERAL
     return MEASURES.get(case.items[place].word, set())
+
+
+def is_only_known(case: Case, place: int) -> bool:
+    """Whether "the only one with a recorded revenue" holds of a complete list."""
+    later = range(place + 1, len(case.items))
+    fields = {name for n in later if case.sentence.word(n - 1) in RECORDING for name in fields_at(case, n)}
+    subject = case.sentence.subject
+    return any(
+        subject and subject.things == {member for member in listing.members if member.values.get(name) is not None}
+        for listing in case.grounds.listings
+        for name in fields
+        if listing.complete
+    )
 
 
 def fields_of_number(case: Case, place: int) -> _Named:
@@ -55,6 +68,8 @@ def _named_after(case: Case, place: int, money: bool) -> _Named | None:
 
 def _named_before(case: Case, place: int, money: bool, large: bool) -> _Named:
     """As in "a workforce of 500". Dollars with no such word are revenue, unless another word introduces them."""
+    if case.sentence.word(place - 1) in ("(", "at") and case.sentence.word(place - 2) in SIGNS:
+        return {"sentiment"}, []
     for back in range(place - 1, -1, -1):
         if _is_other_matter(case.sentence.word(back)):
             return set(), []
@@ -67,7 +82,7 @@ def _named_before(case: Case, place: int, money: bool, large: bool) -> _Named:
 
 
 def _is_other_matter(word: str) -> bool:
-    return word not in MEASURES and (word in _OTHER_MONEY or root(word) in EVENTS)
+    return word not in MEASURES and word not in FUNCTIONS["sum"] and (word in _OTHER_MONEY or root(word) in EVENTS)
 
 
 def _has_cue_before(case: Case, place: int) -> bool:

@@ -31,6 +31,7 @@ _BOUNDS = {
     "<=": "at most|up to|no more than",
 }
 _BOUND_OF = {spelling: bound for bound, spellings in _BOUNDS.items() for spelling in spellings.split("|")}
+_SIDES = {"nearly": "<", "just over": ">"}
 _NUMBER = re.compile(
     rf"""(?:(?P<bound>{"|".join(re.escape(s) for s in sorted(_BOUND_OF, key=len, reverse=True))})\s{{0,2}})?
     (?P<sign>(?<![\w%])[-−–](?=[\d$€£.])|minus\s|negative\s)?\+?
@@ -93,7 +94,7 @@ class Quantity:
         if self.unit != source.unit and self.unit:
             return False
         if self.value == source.value:
-            sides = {self.bound[:1], source.bound[:1]}
+            sides = {_SIDES.get(bound, bound[:1]) for bound in (self.bound, source.bound)}
             return sides != {"<", ">"} and (self.bound[:1] not in ("<", ">") or bool(source.bound))
         return self.allows(source.value) and abs(self.value - source.value) <= abs(source.value) / 4
 

@@ -13,6 +13,7 @@ from assistant.report.checks.words import (
     FUNCTION,
     HAVING,
     NEGATIONS,
+    OPINION,
     RELATIVES,
     wordset,
 )
@@ -31,6 +32,7 @@ _LEADS_IN = (
 )
 _IS_A = COPULAS | wordset("as among amongst on holds hold held , ( — – become became not n't nor")
 _DETERMINERS = ARTICLES | wordset("one of also both member members seat seats role position post title itself another")
+_DETERMINERS |= {"only", "sole"}
 
 
 class Parties(NamedTuple):
@@ -136,7 +138,7 @@ def _of_noun(sentence: Sentence, place: int) -> Parties:
         return group.acts and group is not anchor and (anchor is None or group.members != anchor.members)
 
     left_holder = None
-    if sentence.word(lead) in _IS_A:
+    if sentence.word(lead) in _IS_A and (sentence.word(lead) != "on" or sentence.word(lead - 1) not in OPINION):
         left_holder = sentence.before(lead, other)
         if sentence.word(lead) in (",", "(", "—", "–") and not _ending_at(sentence, lead - 1):
             left_holder = None

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from assistant.report.checks.case import Case
 from assistant.report.checks.grammar import Sentence
 from assistant.report.checks.grounds import Grounds, Thing
-from assistant.report.checks.items import Item, read
+from assistant.report.checks.items import Item, ends_in_stop, read, written
 from assistant.report.checks.words import REPORTING, TOKEN, key, normal, root
 
 _CLOSEST = 8
@@ -32,6 +32,12 @@ class Line:
         return Sentence(self.items)
 
 
+def spelling(text: str) -> tuple[str, ...]:
+    """What must agree for a sentence to be the same word for word: all but its case, commas and full stops."""
+    tokens = (normal(token) for token in TOKEN.findall(text))
+    return tuple('"' if token in "“”" else token for token in tokens if token not in (".", ","))
+
+
 class Text:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -41,13 +47,32 @@ class Text:
     def wording(self) -> str:
         return f" {' '.join(key(self.text))} "
 
+    def has_wording(self, words: tuple[str, ...]) -> bool:
+        return f" {' '.join(words)} " in self.wording
+
+    @cached_property
+    def _read(self) -> list[list[Item]]:
+        own = Grounds()
+        own.add_text(own.thing("text", None), self.text)
+        return list(read(self.text, own))
+
+    @cached_property
+    def sentences(self) -> dict[tuple[str, ...], tuple[str, ...] | None]:
+        """The spelling of each whole sentence, with that of the one before. A passage may be cut at either end."""
+        return {
+            spelling(written(self.text, items)): spelling(written(self.text, before)) or None
+            for before, items in pairwise([[], *self._read])
+            if not items[0].text[0].islower() and ends_in_stop(items[-1]) and not self._is_cut(items[-1])
+        }
+
+    def _is_cut(self, last: Item) -> bool:
+        return self.text.endswith("..", 0, last.end)
+
     @cached_property
     def lines(self) -> dict[str, list[Line]]:
         """By root."""
-        own = Grounds()
-        own.add_text(own.thing("text", None), self.text)
         lines, before = defaultdict(list), frozenset[str]()
-        for items in read(self.text, own):
+        for items in self._read:
             roots = frozenset(word for item in items for word in item.roots)
             line, before = Line(items, roots, roots | before), roots or before
             for word in roots:
@@ -63,8 +88,8 @@ class Passages:
     def __init__(self, grounds: Grounds) -> None:
         self.of: dict[Thing, list[Text]] = defaultdict(list)
         self._owners: dict[str, dict[Thing, None]] = defaultdict(dict)
-        for owner, written in grounds.texts:
-            text = cached_text(written) if len(written) < _CACHED_CHARACTERS else Text(written)
+        for owner, whole in grounds.texts:
+            text = cached_text(whole) if len(whole) < _CACHED_CHARACTERS else Text(whole)
             self.of[owner].append(text)
             for word in text.roots:
                 self._owners[word][owner] = None
@@ -96,7 +121,7 @@ class Sources:
         return any(word in text.roots for text in self.texts)
 
     def has_wording(self, words: tuple[str, ...]) -> bool:
-        return any(f" {' '.join(words)} " in text.wording for text in self.texts)
+        return any(text.has_wording(words) for text in self.texts)
 
     @cached_property
     def lines(self) -> list[Line]:

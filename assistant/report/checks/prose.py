@@ -3,17 +3,32 @@
 from itertools import pairwise
 
 from assistant.report.checks import distortions
+from assistant.report.checks.attribution import check_attribution
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.coverage import check_coverage, has_content
 from assistant.report.checks.dates import Moment
 from assistant.report.checks.grounds import other_names
 from assistant.report.checks.items import Item
+from assistant.report.checks.modality import check_modality
+from assistant.report.checks.outlooks import check_incidents
 from assistant.report.checks.parties import parties
 from assistant.report.checks.passages import Passages, Sources
-from assistant.report.checks.terms import HEADQUARTERS, INVERSE, MEASURES, UNKNOWN, UNRECORDED
+from assistant.report.checks.terms import HEADQUARTERS, INVERSE, MEASURES, OFFICES, UNKNOWN, UNRECORDED
 from assistant.report.checks.words import EVENTS, FRAMING, NEGATIONS, REPORTING, root
 
 _DEMONYMS = ("an", "es", "ish", "in", "ic", "k", "ch")
+_PERIODS = {
+    word: words.split()[0]
+    for words in (
+        "hour hourly",
+        "day daily",
+        "week weekly",
+        "month monthly",
+        "quarter quarterly",
+        "year yearly annually",
+    )
+    for word in words.split()
+}
 _ABOUT_ARTICLES = ("article", "site", "author")
 
 
@@ -26,12 +41,15 @@ def check_prose(case: Case, passages: Passages) -> None:
     case.undecided |= bool(content) or any(item.things and item not in case.used for item in case.items)
     if case.grounds.typed and not case.findings:
         _check_unexplained_pair(case, sources)
+        check_incidents(case, sources)
+        check_attribution(case, passages)
     if content and not case.findings:
         check_coverage(case, content, sources)
     if case.findings or all(case.items[place].kind == "name" for place in content) or not sources.lines:
         return
     distortions.check_sense(case, sources.lines)
     distortions.check_actors(case, sources.lines)
+    check_modality(case, sources.lines)
     for place in case.unsettled():
         item = case.items[place]
         if item.kind == "name" and item not in case.used and not item.is_a(*_ABOUT_ARTICLES) and not case.findings:
@@ -58,7 +76,9 @@ def _objection(case: Case, place: int, sources: Sources) -> str | None:
         return _to_quotation(case, item, sources)
     if item.kind == "name" and not item.things:
         return None if _has_name(case, item, sources) else f"{said(item)} is not in the cited rows."
-    if item.word in NEGATIONS and case.grounds.typed and case.sentence.word(place + 1) not in ("only", "just"):
+    refuses = distortions.denies(case.sentence, place) and case.sentence.word(place + 1) == "to"  # "failed to"
+    negates = item.word in NEGATIONS or (refuses and not sources.has_root(root(item.word)))
+    if negates and case.grounds.typed and case.sentence.word(place + 1) not in ("only", "just"):
         supported = distortions.supports_negation(case, place, sources.lines)
         return None if supported else doubt or f"Nothing in the cited rows supports {said(item)} here."
     if item.word in UNKNOWN and case.grounds.typed and not doubt and not sources.has_root(root(item.word)):
@@ -69,7 +89,7 @@ def _objection(case: Case, place: int, sources: Sources) -> str | None:
     if doubt is None:
         return None
     if item.quantity or item.moments:
-        return _to_value(case, place, doubt, sources)
+        return None if _is_in_a_name(case, place, sources) else _to_value(case, place, doubt, sources)
     if item.term:
         return _to_relation(case, place, doubt, sources)
     needed = min(len(sources.claimed), len(item.roots) + 2)
@@ -117,6 +137,17 @@ def _to_unrecorded(case: Case, place: int, word: str, sources: Sources) -> str |
     return None if in_text or sentence.is_hedged(place) else reason
 
 
+def _is_in_a_name(case: Case, place: int, sources: Sources) -> bool:
+    """As in "Acme 360 Pro" and "the Falcon 9"."""
+    sentence = case.sentence
+    if sentence.kind(place - 1) != "name" or not case.items[place].text.isdecimal():
+        return False
+    goes_on = sentence.kind(place + 1) == "name"
+    counts = not goes_on and place + 1 < len(case.items) and case.items[place + 1].roots
+    words = tuple(word for item in case.items[place - 1 : place + 1 + goes_on] for word in item.words)
+    return not counts and sources.has_wording(words)
+
+
 def _to_value(case: Case, place: int, doubt: str, sources: Sources) -> str | None:
     item = case.items[place]
 
@@ -143,10 +174,40 @@ def _to_value(case: Case, place: int, doubt: str, sources: Sources) -> str | Non
     events = {word for other in own.line.items[max(own.place - 2, 0) : own.place] for word in other.roots} & EVENTS
     if events and all(other.word in MEASURES for other in words if other.roots):
         return doubt
+    period, theirs = _period(case.items, place), _period(own.line.items, own.place)
+    if period and theirs and period != theirs:
+        return f"The cited text gives {said(item)} for a {theirs}, not for a {period}."
+    if item.moments and (event := _other_event(case, place, own, sources)):
+        return f"The cited text gives {said(item)} as the date of {said(event)}, not of this."
     rival = distortions.best_spot(case, place, lines, is_rival)
     if rival and distortions.fits_better(rival, own):
         return f"The cited text has {said(rival.item)} for this, and {said(item)} for something else."
     return None
+
+
+def _period(items: list[Item], place: int) -> str | None:
+    """The month of "$5 per seat a month"."""
+    for before, item in pairwise(items[place : place + 6]):
+        if item.kind not in ("word", "mark") or item.word in (",", "and"):
+            break
+        if item.word in _PERIODS and (
+            before.word in ("a", "an", "per", "each", "every", "/") or item.word[-2:] == "ly"
+        ):
+            return _PERIODS[item.word]
+    return None
+
+
+def _verb_before(items: list[Item], place: int) -> Item | None:
+    return next((item for item in reversed(items[:place]) if item.roots and item.word.endswith("ed")), None)
+
+
+def _other_event(case: Case, place: int, own: distortions.Spot, sources: Sources) -> Item | None:
+    """The verb that a source dates, if the sentence dates one that the source tells elsewhere."""
+    dated = _verb_before(case.items, place) or _verb_before(case.items, len(case.items))
+    theirs = _verb_before(own.line.items, own.place)
+    if not (dated and theirs) or dated.word in REPORTING or any(item.roots == theirs.roots for item in case.items):
+        return None
+    return theirs if sources.has_root(dated.roots[0]) and dated.roots[0] not in own.line.roots else None
 
 
 def _restates(case: Case, moment: Moment, source: Moment) -> bool:
@@ -162,9 +223,12 @@ def _to_relation(case: Case, place: int, doubt: str, sources: Sources) -> str | 
     stated = distortions.relation_in(case, place, sources.lines)
     if stated is False:
         return f"The cited text has {said(item)} the other way round."
-    members = [member for group in parties(case.sentence, place) if group for member in group.members]
+    sides = parties(case.sentence, place)
+    members = [member for group in sides if group for member in group.members]
     if not all(any(map(sources.has_root, m.roots)) or m.things & set(sources.owners) for m in members):
         return doubt
+    if item.term.role in OFFICES and sides.holder is None and all(map(sources.has_root, item.roots)):
+        return None  # It gives the office to nobody.
     roles = (item.term.role, INVERSE.get(item.term.role))
     for line in sources.lines:
         worded = set(item.roots) <= line.roots or any(other.term and other.term.role in roles for other in line.items)

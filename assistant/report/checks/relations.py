@@ -4,6 +4,7 @@ from assistant.report.checks.case import Case, listed, said
 from assistant.report.checks.grammar import Group
 from assistant.report.checks.grounds import Thing
 from assistant.report.checks.items import Item
+from assistant.report.checks.measures import is_only_known
 from assistant.report.checks.parties import parties
 from assistant.report.checks.terms import INVERSE, LOOSE, OFFICES, label
 from assistant.report.checks.words import RECORDING, wordset
@@ -13,6 +14,8 @@ _ONE_OF = wordset("a an one among amongst co include includes including") | RECO
 _ONLY = wordset("only sole solely single exclusive exclusively alone lone")
 _IN_ALL = wordset("are consists comprises comprise")
 _SOME = wordset("among amongst some include includes including other several examples shown cited notable such")
+_ENTIRE = wordset("complete full entire exhaustive whole")
+_BESIDES = wordset("alongside besides addition apart aside")
 _LONGEST_PATH = 3
 
 
@@ -133,6 +136,7 @@ def _check_one_sided(case: Case, place: int, role: str, anchor: Group | None, ho
     """As in "A has no suppliers" and "B is a supplier"."""
     sentence = case.sentence
     negation = sentence.negation(place)
+    names_officer = holder is not None and role in OFFICES
     if place in case.settled:
         return
     if holder:
@@ -155,7 +159,7 @@ def _check_one_sided(case: Case, place: int, role: str, anchor: Group | None, ho
         case.settled.add(place)
         case.used.update(members if holder else ())
         case.undecided = True
-    elif sentence.is_hedged(place) or not members:
+    elif (sentence.is_hedged(place) and not names_officer) or not members:
         case.items[place].kind = "word"
     else:
         case.doubt(place, f"The cited rows show no {said(case.items[place])} relation for {said(members[0])}.")
@@ -165,8 +169,9 @@ def _is_exhaustive(case: Case, place: int, holder: Group) -> bool:
     """As in "the board consists of A and B" and "its suppliers are A and B"."""
     sentence = case.sentence
     between = {sentence.word(n) for n in range(place + 1, holder.first)}
-    partly = any(item.word in _SOME or item.quantity for item in case.items[: holder.first])
-    return bool(between & _IN_ALL) and not partly
+    partly = any(item.word in _SOME | _BESIDES or item.quantity for item in case.items[: holder.first])
+    entire = any(sentence.word(n) in _ENTIRE for n in range(place) if place - n < 6 and holder.first > place)
+    return (bool(between & _IN_ALL) or entire or {"limited", "to"} <= between) and not partly
 
 
 def _check_sole(case: Case, place: int, role: str, anchor: Group, holder: Group) -> None:
@@ -178,7 +183,7 @@ def _check_sole(case: Case, place: int, role: str, anchor: Group, holder: Group)
         anchor, holder, role = holder, anchor, INVERSE.get(role, role)  # "A supplies only B"
     for thing in anchor.things:
         count = total(thing, role)
-        if only and count != len(holder.members):
+        if only and count != len(holder.members) and not is_only_known(case, only[0]):
             known = f"the graph has {count:,.0f}" if count is not None else "the cited rows do not give their total"
             case.reject(only[0], f"These may not be the only {label(role)} of {said(thing)}: {known}.")
         if count and count > len(holder.members) and _is_exhaustive(case, place, holder):

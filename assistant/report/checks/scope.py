@@ -4,9 +4,9 @@ from assistant.report.checks.case import UNIVERSALS, Case, said
 from assistant.report.checks.dates import Moment
 from assistant.report.checks.grammar import Group
 from assistant.report.checks.grounds import Listing, Thing
-from assistant.report.checks.measures import fields_at
-from assistant.report.checks.terms import label
-from assistant.report.checks.words import HEDGES, OPINION, ORDINALS, wordset
+from assistant.report.checks.measures import fields_at, is_only_known
+from assistant.report.checks.terms import UNKNOWN, label
+from assistant.report.checks.words import HEDGES, OPINION, ORDINALS, root, wordset
 
 _HIGHEST = wordset("largest biggest highest greatest most top leading leads leader first latest newest best")
 _LOWEST = wordset("smallest lowest fewest least oldest earliest last bottom worst")
@@ -17,6 +17,7 @@ _MORE = wordset(
 )
 _LESS = wordset("less fewer smaller lower behind below trails trail lags before earlier older")
 _RANKING = wordset("ranks ranked rank ranking comes place")
+_TRENDS = {root("rise"): 1, root("fall"): -1}
 _SIZES = {"revenue", "employees"}
 _NOT_MEASURES = {"companies", "people"}
 
@@ -30,14 +31,27 @@ def check_scope(case: Case) -> None:
             _check_rank(case, place, unbeaten[0])  # "No company has more revenue than A"
         elif case.sentence.word(place - 1) == "the" and case.sentence.word(place).endswith("er"):
             _check_rank(case, place)  # "the larger of the two"
+        elif (everyone := _than_all(case, place)) is not None:
+            _check_rank(case, place, everyone)
         else:
             _check_comparison(case, place)
+    for place in case.open_words({"out"}):
+        if case.sentence.word(place + 1) == "-":  # "out-earns"
+            _check_comparison(case, place)
+    for place in case.open_words({"from"}):
+        _check_trend(case, place)
     for place in case.open_words({"same"}):
         _check_same(case, place)
     for place in case.open_words(UNIVERSALS - {"none"}):
         _check_all(case, place)
     for place in case.open_words(wordset("only sole solely exclusively")):
         _check_only(case, place)
+
+
+def _than_all(case: Case, place: int) -> int | None:
+    """The "any" of "more than any other", which claims the first place."""
+    words = case.open_words({"any", "all", "every", "anyone"})
+    return next((n for n in words if n > place and case.sentence.word(n - 1) == "than"), None)
 
 
 def _claims_a_rank(case: Case, place: int) -> bool:
@@ -179,10 +193,14 @@ def _check_comparison(case: Case, place: int) -> None:
         other = fronted[0]
     elif other and (word in ("more", "less") or (word.endswith("er") and word != "after")):
         other = other if any(sentence.word(n) == "than" for n in range(place, other.first)) else None
+    elif word in ("more", "fewer", "less") and place + 1 < len(case.items) and fields_at(case, place + 1) & _SIZES:
+        pair = list(filter(fits, sentence.groups))  # "A trails B but has more staff"
+        if len(pair) == 2 and other is None and not case.open_words({"than", "which"}):
+            one, other = pair
     if not one or not other or other.first - place > 9 or (word in _BY_DATE and other.kinds != {"article"}):
         return
     fields = _measures(case, place) or _SIZES
-    more = (sentence.word(place) in _MORE) != (sentence.word(place + 1) == "negative")
+    more = (word not in _LESS) != (sentence.word(place + 1) == "negative")
     pairs = [(_value(a, f), _value(b, f)) for a in one.things for b in other.things for f in sorted(fields)]
     outcomes = {a != b and (a > b) == more for a, b in pairs if a is not None and b is not None}
     if outcomes == {True} and sentence.negation(place) is None:
@@ -193,6 +211,19 @@ def _check_comparison(case: Case, place: int) -> None:
     else:
         names = f"{said(one.members[0])} and {said(other.members[0])}"
         case.doubt(place, f"The cited {' or '.join(map(label, sorted(fields)))} of {names} do not compare that way.")
+
+
+def _check_trend(case: Case, place: int) -> None:
+    """As in "rose from 4 in 2022 to 17 in 2023", where the figures and their periods have been confirmed."""
+    direction = _TRENDS.get(root(case.sentence.word(place - 1)))
+    stated = [case.items[n] for n in sorted(case.confirmed) if n > place]
+    periods = [str(item.moments[0]) for item in stated if item.moments]
+    values = [item.quantity.value for item in stated if item.quantity and not item.moments]
+    if direction and len(periods) == len(values) == 2:
+        if periods[0] < periods[1] and (values[1] - values[0]) * direction > 0:
+            case.confirm(place - 1)
+        else:
+            case.reject(place - 1, "The cited figures do not change that way.")
 
 
 def _check_same(case: Case, place: int) -> None:
@@ -210,7 +241,12 @@ def _check_all(case: Case, place: int) -> None:
     listings = case.grounds.listings
     whole = any(listing.complete and listing.total > 1 and not listing.nearest for listing in listings)
     summed = any(member.kind == "set" for listing in listings for member in listing.members)
-    if sentence.word(place - 1) == "in" or of_named or summed or (case.confirmed & set(range(place)) and _ranks(case)):
+    gaps = any(figure.field == "unknown" and figure.value for figure in case.grounds.figures) if summed else False
+    if gaps and not any(item.word in UNKNOWN | {"known", "recorded", "available"} for item in case.items):
+        case.doubt(place, f"Some of the set lack that figure, so {said(case.items[place])} cannot be said.")
+    elif (
+        sentence.word(place - 1) == "in" or of_named or summed or (case.confirmed & set(range(place)) and _ranks(case))
+    ):
         case.settled.add(place)
     elif whole or (counted and not any(map(sentence.is_verb, range(following, len(case.items))))):
         case.settled.add(place)
@@ -233,7 +269,7 @@ def _check_only(case: Case, place: int) -> None:
     )
     if sentence.word(place - 1) == "not" or (place + 1 in case.confirmed and sentence.kind(place + 1) == "number"):
         case.settled.update((place - 1, place))
-    elif whole or case.open_words({"through", "indirectly", "via"}):
+    elif whole or is_only_known(case, place) or case.open_words({"through", "indirectly", "via"}):
         case.settled.add(place)
         case.undecided = True
     else:

@@ -3,12 +3,10 @@
 from assistant.report.checks.case import Case, said
 from assistant.report.checks.grounds import Thing
 from assistant.report.checks.measures import fields_at
-from assistant.report.checks.terms import FLAGS, MEASURES, UNKNOWN, label
+from assistant.report.checks.terms import FLAGS, MEASURES, SIGNS, UNKNOWN, has_sign, label
 from assistant.report.checks.words import NEGATIONS, RECORDING, wordset
 
 _FLAG_WORDS = wordset("traded held listed owned")
-_SIGNS = {"positive": 1, "favourable": 1, "favorable": 1, "negative": -1, "unfavourable": -1, "neutral": 0}
-_NEUTRAL = 0.25
 _EMPTY_FIELDS = {"author": "author", "byline": "author", "date": "date", "site": "site", "industry": "industry"}
 
 
@@ -18,7 +16,7 @@ def check_states(case: Case) -> None:
             _check_empty(case, place)
     for place in case.open_words(FLAGS):
         _check_flag(case, place)
-    for place in case.open_words(_SIGNS):
+    for place in case.open_words(SIGNS):
         _check_sign(case, place)
 
 
@@ -63,11 +61,9 @@ def _check_sign(case: Case, place: int) -> None:
     )
     if not about_tone and (sentence.is_hedged(place) or case.is_foreign(place + 1)):
         return
-    sign, negation = _SIGNS[sentence.word(place)], sentence.negation(place)
+    negation = sentence.negation(place)
     scores = [(f.owner, f.value) for f in case.grounds.figures if f.field == "sentiment" and f.function[:1] != "f"]
-    fitting = [
-        owner for owner, score in scores if (score * sign > 0 if sign else abs(score) <= _NEUTRAL) == (negation is None)
-    ]
+    fitting = [owner for owner, score in scores if has_sign(score, sentence.word(place)) == (negation is None)]
     case.undecided = True
     if None in fitting:
         case.confirm(place, negation)
@@ -85,7 +81,7 @@ def _check_empty(case: Case, place: int) -> None:
         for n in clause
     }
     cues = [n for n in clause if named[n]]
-    if not cues or any(sentence.word(n) in {*FLAGS, *_SIGNS, "than"} for n in clause if n > place):
+    if not cues or any(sentence.word(n) in {*FLAGS, *SIGNS, "than"} for n in clause if n > place):
         return
     unrecorded = sentence.word(place) in UNKNOWN or any(
         sentence.word(n) in RECORDING and not (n == place - 1 and n - 1 in sentence.ending) for n in clause

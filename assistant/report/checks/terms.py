@@ -61,7 +61,7 @@ _VERBS = {
     "|investments in",
     "investments": "investment from|funding from|backing from|money from|capital from",
     "ceos": "leads|led|heads|headed|runs|run|helmed|helms",
-    "links": "linked|connected|related|tied|associated|affiliated|connects|connection|link between|links to|link to"
+    "links": "linked|connected|related|tied to|associated|affiliated|connects|connection|link between|links to|link to"
     "|ties to|relationship with|relationship between",
 }
 # An investment whose direction the graph does not vouch for.
@@ -123,13 +123,19 @@ FLAGS = {
     "dissolved": ("dissolved", True),
     "defunct": ("dissolved", True),
 }
+SIGNS = {"positive": 1, "favourable": 1, "favorable": 1, "negative": -1, "unfavourable": -1, "neutral": 0}
 UNKNOWN = wordset("unknown unavailable missing unrecorded undisclosed unreported unspecified absent blank")
+_NEUTRAL = 0.25
 _UNDATED = "Roles and figures are undated: write “recorded as”, without “{}”."
 _LOCATION = "The rows give locations, not a headquarters: write “has a location in”, without “{}”."
 _TIMES = """current|currently|former|formerly|since|now|today|presently|previously|previous|ex|still|longer|incumbent
     |until|newly|outgoing|interim|longtime|once|yesterday|last year|this year|last quarter|at present"""
 HEADQUARTERS = "headquarters|headquartered|headquarter|hq|based|head office|main office|home city".split("|")
 UNRECORDED = {phrase.strip(): _UNDATED for phrase in _TIMES.split("|")} | dict.fromkeys(HEADQUARTERS, _LOCATION)
+
+
+def has_sign(score: float, word: str) -> bool:
+    return score * SIGNS[word] > 0 if SIGNS[word] else abs(score) <= _NEUTRAL
 
 
 def label(field: str) -> str:

@@ -15,7 +15,8 @@ def wordset(text: str) -> frozenset[str]:
 ARTICLES = wordset("a an the")
 COPULAS = wordset("is are was were be been being remains remain serves serve served acts sits sit appears appear")
 HAVING = wordset("has have had having lists counts names records shows reports uses")
-AUXILIARIES = COPULAS | HAVING | wordset("does do did will would can could may might should must")
+MODALS = wordset("will would can could may might should must")
+AUXILIARIES = COPULAS | HAVING | MODALS | wordset("does do did")
 PREPOSITIONS = wordset(
     """of in on at to for from by with as among amongst across into within about under over through via per between
     around alongside behind toward towards upon onto during against than like besides beside throughout"""
@@ -38,6 +39,10 @@ FUNCTION = (
         additionally addition overall respectively namely together what how if whether up out off down just turn
         further likewise similarly separately notably finally versus vs whilst own ca wo etc e g mr ms mrs dr"""
     )
+)
+_IRREGULAR_PAST = wordset(
+    """bought sold built paid made took taken won lost laid began begun gave left shut cut quit went fell rose grew
+    became"""
 )
 NEGATIONS = wordset("not n't no never neither nor none without cannot nobody nothing lacks lack lacking")
 HEDGES = wordset(
@@ -105,7 +110,7 @@ _SAME = """buy bought acquire acquisition purchase takeover merge merger combine
     win won victory beat defeat
     cut slash trim shed eliminate lay laid layoff redundancy
     lose lost loss
-    sue lawsuit suit litigation
+    sue sued suing lawsuit suit litigation
     fine penalty
     launch release unveil introduce debut
     begin began begun start
@@ -118,7 +123,7 @@ _SAME = """buy bought acquire acquisition purchase takeover merge merger combine
     resign resignation quit
     investigate investigation probe inquiry
     bankrupt bankruptcy insolvency insolvent
-    die death dead
+    die died death dead
     pay paid payment
     make made
     take took taken
@@ -128,6 +133,8 @@ _SAME = """buy bought acquire acquisition purchase takeover merge merger combine
     write wrote written
     born birth
     plan intend
+    oust remove dismiss sack
+    use used using
     ceo chief"""
 _OPPOSITES = """rise:fall buy:sell win:lose profit:loss approve:reject accept:reject agree:reject open:close begin:end
     hire:fire hire:cut rise:cut approve:block clear:block higher:lower more:less more:fewer above:below before:after
@@ -135,6 +142,8 @@ _OPPOSITES = """rise:fall buy:sell win:lose profit:loss approve:reject accept:re
     guilty:innocent legal:illegal up:down strong:weak positive:negative join:leave import:export confirm:deny
     admit:deny expand:fall"""
 _SUFFIX = re.compile(r"(?:(?<=...)(?:ations?|ings?|ions?|ments?|ers?|ors?|ed|es|ly|al)|(?<=..[^su])s)$")
+
+_UNSTEMMED = wordset("final finally finals")  # They have nothing to do with a fine.
 
 
 def _stem(word: str) -> str:
@@ -152,7 +161,7 @@ def root(word: str) -> str:
     """The same for a word's inflections and its commonest synonyms."""
     if word in ORDINALS:
         return str(ORDINALS[word])
-    if not word.isalpha():
+    if not word.isalpha() or word in _UNSTEMMED:
         return word
     stem = _stem(word)
     return _HEADS.get(stem, stem)
@@ -171,6 +180,10 @@ EVENTS = frozenset(
         identical equal equals independent""".split(),
     )
 )
+
+
+def is_past(word: str) -> bool:
+    return word.endswith("ed") or word in _IRREGULAR_PAST
 
 
 def normal(token: str) -> str:

@@ -71,9 +71,10 @@ CASE WHEN a.date IS NOT NULL THEN datetime({datetime: a.date, timezone: 'Z'}) EN
 a.date IS NULL, a.date DESC, a.id, a
 
 // name: row
+// The date comes as text, because the driver takes longer to build one than Neo4j takes to find the row.
 {
-  article_id: a.id, title: a.title, date: a.date, sentiment: a.sentiment, site: a.siteName, author: a.author, url: a.url
-  <<figures>>
+  article_id: a.id, title: a.title, date: toString(a.date), sentiment: a.sentiment, site: a.siteName, author: a.author,
+  url: a.url<<figures>>
 }
 
 // name: passages

@@ -5,8 +5,11 @@
 size([word IN split(toLower(<<node>>.name), ' ') WHERE NOT replace(replace(word, '.', ''), ',', '') IN $legal_forms])
 
 // name: candidate
-elementId(n) AS key, n.id AS id, n.name AS name, COUNT { (n)<-[:MENTIONS]-() } AS articles,
-COUNT { (n)--() } AS links, n.revenue IS NOT NULL OR n.nbrEmployees IS NOT NULL AS has_figures
+// In one record, because the driver takes longer over a record than Neo4j takes to find it.
+collect({
+  key: elementId(n), id: n.id, name: n.name, articles: COUNT { (n)<-[:MENTIONS]-() }, links: COUNT { (n)--() },
+  has_figures: n.revenue IS NOT NULL OR n.nbrEmployees IS NOT NULL
+}) AS found
 
 // name: shortest
 CALL db.index.fulltext.queryNodes('entity', $search, {limit: 2000}) YIELD node AS n

@@ -3,9 +3,6 @@
 // name: step.companies
 (s)-[link:HAS_SUBSIDIARY|HAS_SUPPLIER|HAS_COMPETITOR|HAS_INVESTOR]-(o:Organization)
 
-// name: step.to_companies
-(s)-[link:HAS_SUBSIDIARY|HAS_SUPPLIER|HAS_COMPETITOR|HAS_INVESTOR|HAS_CEO|HAS_BOARD_MEMBER]-(o:Organization)
-
 // name: step.through
 // These types join only companies and people, so no path runs through a city, an industry or an article.
 (s)-[link:HAS_SUBSIDIARY|HAS_SUPPLIER|HAS_COMPETITOR|HAS_INVESTOR|HAS_CEO|HAS_BOARD_MEMBER]-(o)
@@ -48,17 +45,35 @@ WITH o, 1 AS distance, collect(DISTINCT link) AS edges, count(DISTINCT s) AS lin
 
 // name: next_hop
 // Breadth first, keeping one shortest path to each node, so the work grows with the links and not with the paths.
-WITH o AS s, distance, edges, links
-CALL (s, distance, edges, links) {
+WITH collect([o, distance, edges, links]) AS reached, <<enough>> AS enough
+UNWIND reached AS item
+WITH item[0] AS s, item[1] AS distance, item[2] AS edges, item[3] AS links, enough
+CALL (s, distance, edges, links, enough) {
   RETURN s AS o, [distance, edges, links] AS way
   UNION ALL
-  WITH s, distance, edges WHERE distance = <<from>>
+  WITH s, distance, edges WHERE distance = <<last>> AND NOT enough
   MATCH <<step>>
   RETURN o, [distance + 1, edges[..distance] + link, null] AS way
 }
 WITH o, min(way) AS way
 WITH o, way[0] AS distance, way[1] AS edges, way[2] AS links
 WHERE distance = 1 OR NOT elementId(o) IN $subjects
+
+// name: page_is_full
+count(CASE WHEN <<conditions>> THEN 1 END) >= $shown
+
+// name: count
+// The same set without its paths, several times quicker. A subject belongs to it only as another's direct neighbour.
+COUNT { MATCH (o) WHERE elementId(o) IN $subjects <<widened>> WITH o WHERE <<conditions>> RETURN o }
+- COUNT {
+  MATCH (o) WHERE elementId(o) IN $subjects
+  WITH o WHERE <<conditions>> AND NOT EXISTS { MATCH <<step>> WITH s WHERE elementId(s) IN $subjects }
+}
+
+// name: widen
+WITH o AS s
+CALL (s) { RETURN s AS o UNION ALL MATCH <<step>> RETURN o }
+WITH DISTINCT o
 
 // name: path
 MATCH (s) WHERE elementId(s) IN $subjects

@@ -17,7 +17,7 @@ CALL (found, last) {
   <<ranked>>
   RETURN collect(<<row>>) AS rows
 }
-RETURN rows, total, unknown
+RETURN rows, <<total>> AS total, unknown
 
 // name: first
 WITH * ORDER BY <<order>> LIMIT <<limit>>

@@ -1,6 +1,7 @@
 """The one converter from Neo4j's values to valid JSON."""
 
 import math
+from datetime import datetime, time
 from typing import Any
 
 from neo4j.spatial import Point
@@ -18,9 +19,21 @@ def plain(value: Any) -> Any:
     if kind is list:
         return [plain(item) for item in value]
     if isinstance(value, DateTime | Time):
-        return value.to_native().isoformat().replace("+00:00", "Z")
+        return _iso(value.to_native())
     if isinstance(value, Date | Duration):
         return value.iso_format()
     if isinstance(value, Point):
         return {"srid": value.srid, "coordinates": plain(list(value))}
     return value.hex() if isinstance(value, bytes | bytearray) else str(value)
+
+
+def plain_moment(text: str | None) -> str | None:
+    """Cypher's `toString` of a date-time, as `plain` gives the value: with seconds, and without the zone's name."""
+    try:
+        return _iso(datetime.fromisoformat(text.partition("[")[0])) if text and "T" in text else text
+    except ValueError:
+        return text
+
+
+def _iso(moment: datetime | time) -> str:
+    return moment.isoformat().replace("+00:00", "Z")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from assistant.errors import ModelError, UsageError
 from assistant.evidence import Row
 from assistant.graph.cypher import cypher
+from assistant.graph.values import plain_moment
 from assistant.tools import search_text
 from assistant.tools.arguments import ArticlesInMonth, GetArticle, SearchNews
 from assistant.tools.article_scope import ArticleScope
@@ -41,8 +42,13 @@ def _articles(scope: ArticleScope, cap: int, order_by: str | None = None, **figu
         members={"article": "[a]"},
         measure=_measure,
         group=lambda name: cypher(f"article.group.{name}", utc=cypher("article.utc")),
+        finish=_dated,
         cap=cap,
     )
+
+
+def _dated(rows: list[Row]) -> list[Row]:
+    return [row | {"date": plain_moment(row["date"])} for row in rows]
 
 
 async def _scope(context: Context, args: SearchNews | ArticlesInMonth) -> ArticleScope:
@@ -71,7 +77,7 @@ async def get_article(context: Context, args: GetArticle) -> Selection:
     context.parameters["characters"] = _CONTENT
     passages = cypher("article.passages", limit="40")
     selection = _articles(scope, NEWS_ROWS, summary="a.summary", passages=passages, length=cypher("article.length"))
-    return replace(selection, finish=lambda rows: [_with_content(row) for row in rows])
+    return replace(selection, finish=lambda rows: [_with_content(row) for row in _dated(rows)])
 
 
 def _with_content(row: Row) -> Row:

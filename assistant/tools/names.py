@@ -170,4 +170,5 @@ def _use(context: Context, argument: str, asked: str, used: list[Row], others: l
 
 async def _find(context: Context, how: str, label: Label, **parameters: object) -> list[Row]:
     slots = {"label": label, "candidate": cypher("names.candidate"), "length": cypher("names.length", node="n")}
-    return await context.graph.read(cypher(f"names.{how}", **slots), parameters)
+    found: list[Row] = (await context.graph.one(cypher(f"names.{how}", **slots), parameters))["found"]
+    return found

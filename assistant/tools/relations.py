@@ -7,9 +7,9 @@ from assistant.tools import names
 from assistant.tools.arguments import AnalyzeRelationships
 from assistant.tools.companies import company_group
 from assistant.tools.company_scope import CompanyScope, is_undirected, named_companies
-from assistant.tools.context import Context, fields, where
+from assistant.tools.context import Context, all_true, fields, where
 from assistant.tools.people import named_people
-from assistant.tools.selection import Kind, Selection
+from assistant.tools.selection import Kind, Selection, Shortcut
 
 _FAMILY = ("parents", "children")
 _MEMBERS: dict[Kind, str] = {
@@ -26,20 +26,17 @@ async def analyze_relationships(context: Context, args: AnalyzeRelationships) ->
         await is_undirected(context, args.relation, None if (args.hops or 1) > 1 else context.parameters["subjects"])
     scope = CompanyScope(context, own={"links": "links"})
     await scope.take_filters(args)
-    conditions = scope.conditions()
+    conditions, shortcut = scope.conditions(), None
     if args.to:
         if args.relation:
             raise UsageError("A path follows links of any kind: give `to` or `relation`, not both.")
         context.parameters["to"] = await names.by_name(context, "Organization", "to", args.to)
-        match = cypher("relation.path")
+        match = where(cypher("relation.path"), conditions)
     else:
-        first, *later = _steps(args, kind)
-        hops = [cypher("relation.next_hop", step=step, **{"from": str(hop)}) for hop, step in enumerate(later, 1)]
-        match = "\n".join([cypher("relation.first_hop", step=first), *hops])
-        if later and not args.relation:
-            conditions.insert(0, "o:Organization")
+        match, shortcut = _hops(args, kind, conditions)
     return Selection(
-        match=where(match, conditions),
+        match=match,
+        shortcut=shortcut,
         variables=("o", "distance", "edges", "links"),
         row=cypher("relation.row", figures=fields(scope.figures()), directed=cypher("relation.directed")),
         order="distance, " + cypher("company.order"),
@@ -70,15 +67,22 @@ async def _subjects(context: Context, args: AnalyzeRelationships) -> tuple[Kind,
     return kind, await named_companies(context, args) or await named_people(context, args) or []
 
 
-def _steps(args: AnalyzeRelationships, subject: Kind) -> list[str]:
+def _hops(args: AnalyzeRelationships, subject: Kind, conditions: list[str]) -> tuple[str, Shortcut | None]:
     hops = args.hops or 1
-    if args.relation:
-        steps = [str(args.relation)] * hops
-    elif hops == 1 and subject == "company":
-        steps = ["companies"]
-    else:
-        steps = ["through"] * (hops - 1) + ["to_companies"]
-    return [cypher(f"relation.step.{step}", directed=cypher("relation.directed")) for step in steps]
+    name = args.relation or ("companies" if hops == 1 and subject == "company" else "through")
+    step = cypher(f"relation.step.{name}", directed=cypher("relation.directed"))
+    if name == "through":
+        conditions = ["o:Organization", *conditions]
+
+    def match(enough: str) -> str:
+        later = [cypher("relation.next_hop", step=step, enough=enough, last=str(hop)) for hop in range(1, hops)]
+        return where("\n".join([cypher("relation.first_hop", step=step), *later]), conditions)
+
+    if hops == 1:
+        return match("false"), None
+    widened = "\n".join([cypher("relation.widen", step=step)] * hops)
+    total = cypher("relation.count", step=step, widened=widened, conditions=all_true(conditions))
+    return match("false"), Shortcut(match(cypher("relation.page_is_full", conditions=all_true(conditions))), total)
 
 
 def _finished(row: Row) -> Row:

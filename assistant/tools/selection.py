@@ -18,6 +18,14 @@ _CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
+class Shortcut:
+    """For rows in the usual order: a match that may stop once it has the first `$shown`, and the whole set's size."""
+
+    match: str
+    total: str
+
+
+@dataclass(frozen=True)
 class Selection:
     match: str
     """Binds the variables, with one record for each thing in the set."""
@@ -39,6 +47,7 @@ class Selection:
     """Set where the set that was asked for is by nature the first few, as with the nearest articles."""
     total: int | None = None
     """Set where `match` already holds only the best of a larger set."""
+    shortcut: Shortcut | None = None
 
 
 @dataclass(frozen=True)
@@ -85,9 +94,11 @@ async def read(graph: Graph, selection: Selection, shaping: Shaping) -> Page:
     variables = selection.variables
     key = _key(selection, shaping)
     direction = shaping.direction if key else "DESC"
+    way = selection.shortcut if selection.shortcut and not key else Shortcut(selection.match, "total")
     query = cypher(
         "shared.page",
-        match=selection.match,
+        match=way.match,
+        total=way.total,
         variables=", ".join(variables),
         unpack=", ".join(f"item[{place}] AS {name}" for place, name in enumerate(variables, 1)),
         lead=key or selection.lead,

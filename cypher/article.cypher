@@ -102,7 +102,9 @@ WITH DISTINCT a
 
 // name: count
 <<articles>>
-RETURN count(*) AS total
+WITH count(*) AS total
+CALL () { MATCH (a:Article) RETURN count(a) AS everything }
+RETURN total, everything
 
 // name: near_chunks
 CALL db.index.vector.queryNodes($index, $neighbours, $vector) YIELD node AS c

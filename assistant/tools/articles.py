@@ -20,7 +20,9 @@ _PASSAGE = 1200
 _CONTENT = 8000
 # Up to this many articles, scoring every chunk is quicker than asking the indexes, and it is exact.
 _SCANNED = 600
-_NEIGHBOURS = 200
+_FEWEST_NEIGHBOURS = 50
+# The vector index takes about as long over one neighbour as a scan takes over this many articles.
+_ARTICLES_A_NEIGHBOUR = 5
 _WORD_WEIGHT = 0.2
 
 
@@ -145,16 +147,18 @@ async def _shortlist(
     named = [reading for reading in context.understood if reading.argument in ("company_name", "company_id")]
     if named and sum(reading.used[0].articles or 0 for reading in named) <= _SCANNED:
         return None, None
-    total = (await context.graph.one(cypher("article.count", articles=scope.match()), context.parameters))["total"]
-    conditions = scope.conditions()
-    if total <= _SCANNED and (by_vector or conditions):
+    sizes = await context.graph.one(cypher("article.count", articles=scope.match()), context.parameters)
+    total, conditions = sizes["total"], scope.conditions()
+    if not total or (total <= _SCANNED and (by_vector or conditions)):
         return None, None
-    search = search_text.any_of(search_text.pieces(topic))
-    parameters = context.parameters | {"search": search, "neighbours": max(_NEIGHBOURS, 10 * limit)}
     sources = ("near_chunks", "worded_chunks") if by_vector else ("worded_chunks",)
     queries = [cypher(f"article.{name}", scope=all_true(conditions)) for name in sources]
-    found = await asyncio.gather(*(context.graph.one(query, parameters) for query in queries))
-    # The indexes rank the whole graph. Too few of their best inside the scope says nothing about the rest of it.
-    if conditions and found[0]["articles"] < limit:
-        return None, None
-    return total, list({chunk for source in found for chunk in source["chunks"]})
+    parameters = context.parameters | {"search": search_text.any_of(search_text.pieces(topic))}
+    # The indexes rank the whole graph, so the smaller the scope's share of it, the more of their best are needed.
+    wanted = max(_FEWEST_NEIGHBOURS, 2 * limit * sizes["everything"] // total)
+    while not conditions or wanted * _ARTICLES_A_NEIGHBOUR < total:
+        found = await asyncio.gather(*(context.graph.one(q, parameters | {"neighbours": wanted}) for q in queries))
+        if not conditions or found[0]["articles"] >= limit:
+            return total, list({chunk for source in found for chunk in source["chunks"]})
+        wanted *= 4
+    return None, None

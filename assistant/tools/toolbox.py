@@ -98,7 +98,7 @@ def _earlier_call(earlier: Evidence, handle: str) -> Call:
 
 
 def _shaping(args: Arguments) -> Shaping:
-    return Shaping(**{field.name: getattr(args, field.name, None) for field in fields(Shaping)})
+    return Shaping(**{field.name: vars(args).get(field.name) for field in fields(Shaping)})
 
 
 def index_statement(name: str) -> str:

@@ -8,7 +8,7 @@ from assistant.agents.briefing import digest, question, revisions
 from assistant.agents.dialogue import dialogue
 from assistant.evidence import Evidence
 from assistant.models.chat import ChatModel, ask
-from assistant.models.schema import bounds
+from assistant.models.schema import bounds, varies
 from assistant.prompts import prompt
 from assistant.prompts.examples import nearest, shipped_examples
 from assistant.state import ProgressLedger, ReportKind, RunState, Speaker, TaskLedger
@@ -30,7 +30,7 @@ class Progress(BaseModel):
     satisfied: StrictBool
     looping: StrictBool
     progress: StrictBool
-    next: Speaker
+    next: Annotated[Speaker, varies("next")]
     instruction: Annotated[str, bounds(maxLength=140)]
 
 
@@ -59,7 +59,10 @@ def steps(task: TaskLedger) -> str:
 async def judge(model: ChatModel, state: RunState, evidence: Evidence) -> ProgressLedger:
     troubles = state.outcome.troubles if state.outcome else []
     request = _situation(question(state), digest(evidence), " ".join(troubles))
-    reply = await ask(model, dialogue(prompt("manager_judge"), _JUDGED, request), Progress)
+    # A small model sends the Database agent back for ever. After two fruitless turns it gets no third.
+    fruitless = state.stalls and state.outcome and not state.outcome.progress
+    limits = {"next": {"enum": ["analyst"]}} if fruitless else {}
+    reply = await ask(model, dialogue(prompt("manager_judge"), _JUDGED, request), Progress, limits)
     return ProgressLedger(**reply.model_dump() | {"instruction": one_line(reply.instruction, _LONGEST)}, by="model")
 
 

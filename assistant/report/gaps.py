@@ -33,7 +33,7 @@ _SUBJECTS = {
     "company_name": "company",
     "company_id": "company",
     "to": "company",
-    "search": "name",
+    "search": "company",
     "person_name": "person",
     "person_id": "person",
     "article_id": "article",

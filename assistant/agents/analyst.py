@@ -106,20 +106,41 @@ def _messages(
     if instruction := state.ledgers[-1].instruction:
         request += f"\nThe Manager adds: {instruction}"
     if earlier:
-        faults = [f'- {s.part}: "{s.text}" {" ".join(s.findings[:3])}' for s in earlier.standing("rejected")]
+        faults = [
+            f'- {s.part}: "{s.text}" {" ".join(s.findings[:2])}{_hint(s, results)}'
+            for s in earlier.standing("rejected")
+        ]
         request += "\nThese sentences were rejected. Write only them again, closer to the rows, or leave them out:\n"
         request += "\n".join(faults)
     return dialogue(system, shots, request), left_out
 
 
-def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> Limits:
-    """A small model does best with whole results to show and with articles to write about."""
-    articles = [
-        handle
+def _articles(results: list[ToolResult]) -> dict[str, set[str]]:
+    """The words of each row that holds an article's text."""
+    return {
+        handle: set(words(f"{row['title']} {text}"))
         for result in results
         for row, handle in zip(result.rows, whole(result).handles, strict=False)
-        if row.get("text") or row.get("content")
-    ]
+        if (text := row.get("text") or row.get("content"))
+    }
+
+
+def _closest(sentence: Sentence, results: list[ToolResult]) -> list[str]:
+    """The article that holds most of the sentence's words, if there is one. A common slip is to cite its neighbour."""
+    said = set(words(sentence.text))
+    shared = {handle: len(said & held) for handle, held in _articles(results).items()}
+    return [handle for handle in sorted(shared, key=lambda h: -shared[h])[:1] if 2 * shared[handle] > len(said)]
+
+
+def _hint(sentence: Sentence, results: list[ToolResult]) -> str:
+    return "".join(f" It is closest to {h}." for h in _closest(sentence, results) if h not in sentence.cites)
+
+
+def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> Limits:
+    """A small model does best with whole results to show and with articles to write about."""
+    articles = list(_articles(results))
+    if earlier:
+        articles = [handle for s in earlier.standing("rejected") for handle in _closest(s, results)] or articles
     fields = [
         f"{handle}.{field}"
         for result in results
@@ -128,7 +149,10 @@ def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> L
         for field in profiles.facts(row) | profiles.unknown_facts(row)
     ]
     shown = [result.handle for result in results] + fields
-    limits: dict[str, dict[str, Any]] = {"show": {"enum": shown}, "cite": {"enum": articles or shown}}
+    limits: dict[str, dict[str, Any]] = {
+        "show": {"enum": shown},
+        "cite": {"enum": list(dict.fromkeys(articles)) or shown},
+    }
     usual = min(len(articles), 1 if lookup else 2)
     for part in ("summary", "outlook"):
         limits[part] = {"maxItems": sum(s.part == part for s in earlier.standing("rejected")) if earlier else usual}

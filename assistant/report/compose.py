@@ -171,19 +171,21 @@ class _Composer:
         return {handle: at[0].rows[0] for handle, at in found.items() if at and at[0].rows[0].get("article_id")}
 
     def _shown(self, usable: list[ToolResult]) -> list[Shown]:
-        """All that was retrieved, without what the Analyst left out and without any row twice."""
+        """All that was retrieved, without what the Analyst left out and without a result that adds nothing."""
         shown, seen = [], []
         cited = {handle for claim in self._written("summary") + self._written("outlook") for handle in claim.rows}
         omitted = set(self.draft.omit) - cited
         for result in usable:
-            fresh = [i for i, row in enumerate(result.rows) if f"{result.handle}.{i + 1}" not in omitted]
-            if result.rows and (result.handle in omitted or all(result.rows[i] in seen for i in fresh)):
+            keys = [row.get("article_id") or row for row in result.rows]
+            fresh = [i for i in range(len(keys)) if f"{result.handle}.{i + 1}" not in omitted]
+            if keys and (result.handle in omitted or all(keys[i] in seen for i in fresh)):
                 continue
-            seen += result.rows
+            seen += keys
             shown.append(Shown(self._about(result), Citation(result, tuple(fresh))))
         return shown or [Shown(self._about(result), whole(result)) for result in usable]
 
     def _blocks(self, parts: list[Shown]) -> list[Block]:
+        parts = sorted(parts, key=lambda part: part.about.is_nearest)  # The newest articles come first.
         companies = [part.citation for part in parts if part.kind == "profile" and part.citation.positions]
         blocks: list[Block] = []
         if sum(len(citation.positions) for citation in companies) > 1:
@@ -244,6 +246,7 @@ class _Composer:
                 f"{wording.named(row['title'])} ({wording.value('date', row['date'])})",
                 row["article_id"],
                 row["url"],
+                row["date"] and wording.value("date", row["date"]),
             )
             for handle, row in cited.items()
         ]

@@ -53,6 +53,7 @@ class Source:
     code: str
     """The tool or the article's ID."""
     url: str | None = None
+    date: str | None = None
 
 
 @dataclass

@@ -4,7 +4,7 @@ from assistant.evidence import Evidence, Reading, ToolResult
 from assistant.report import wording
 from assistant.report.describe import from_question
 from assistant.state import ReportKind, RunState, Status, Topic
-from assistant.text import counted, words
+from assistant.text import words
 from assistant.tools.catalog import TOOLS
 
 TOPICS: dict[Topic, str] = {
@@ -130,8 +130,8 @@ def gaps(state: RunState, evidence: Evidence) -> list[str]:
         found += [f"The rows retrieved do not cover {what}." for what in uncovered(state, evidence)]
     if state.draft and state.draft.left_out:
         found.append("The Analyst read only part of the rows, to fit its window (ASSISTANT_CONTEXT_TOKENS).")
-    if state.draft and (rejected := len(state.draft.standing("rejected", "to_review"))):
-        found.append(f"The Analyst could not support {counted(rejected, 'sentence')} from the rows.")
+    if state.draft and state.draft.standing("rejected", "to_review"):
+        found.append("Some of what the Analyst wrote was not shown to be supported by the rows.")
     return list(dict.fromkeys(found))
 
 

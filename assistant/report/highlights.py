@@ -94,6 +94,9 @@ def risks(shown: Sequence[Shown]) -> list[Claim]:
         )
         text = f"Of the {counted(len(scored), 'article')} shown with a sentiment score, {found}"
         claims.append(Claim(text=sentence(text), rows=[at for _, at in negative or scored]))
+    elif articles := _articles(shown):
+        text = "None of the articles shown has a sentiment score, so their tone is not assessed."
+        claims.append(Claim(text=text, rows=sorted({at.partition(".")[0] for _, at in articles})))
     links = rows_of(shown, "link")
     for company, _ in rows_of(shown, "profile"):
         for kind, words in (("HAS_COMPETITOR", "competes with"), ("HAS_SUPPLIER", "is supplied by")):

@@ -31,7 +31,7 @@ def _linked(text: str, url: str | None) -> str:
 
 def render(document: Document) -> str:
     sources = [*document.calls, *document.articles]
-    numbers = {source.handle: number for number, source in enumerate(sources, 1)}
+    numbers = {source.handle: (number, source) for number, source in enumerate(sources, 1)}
     parts = [f"# {escape(document.title)}"] if document.title else []
     if document.notice:
         parts.append(f"**{escape(document.notice)}**")
@@ -49,7 +49,7 @@ def render(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Block, numbers: dict[str, int]) -> str:
+def _block(block: Block, numbers: dict[str, tuple[int, Source]]) -> str:
     if isinstance(block, Paragraph):
         marks = [_mark(claim, numbers) for claim in block.claims]
         # Sentences that code stated one after another from one source share its mark.
@@ -65,10 +65,12 @@ def _block(block: Block, numbers: dict[str, int]) -> str:
     return "\n".join(map(_article, block.lines))
 
 
-def _mark(claim: Claim, numbers: dict[str, int]) -> str:
-    cited = sorted({numbers.get(handle) or numbers[handle.partition(".")[0]] for handle in claim.rows})
-    mark = f" [{', '.join(map(str, cited))}]" if cited else ""
-    labels = ["interpretation"] * claim.interpretation + ["model-reviewed"] * (claim.checked == "reviewed")
+def _mark(claim: Claim, numbers: dict[str, tuple[int, Source]]) -> str:
+    cited = dict(numbers.get(handle) or numbers[handle.partition(".")[0]] for handle in claim.rows)
+    mark = f" [{', '.join(map(str, sorted(cited)))}]" if cited else ""
+    # The Analyst may tell an old event with no date, and it would read as news.
+    labels = [escape(source.date) for source in cited.values() if source.date and claim.checked != "stated"]
+    labels += ["interpretation"] * claim.interpretation + ["model-reviewed"] * (claim.checked == "reviewed")
     return mark + (f" *({', '.join(labels)})*" if labels else "")
 
 

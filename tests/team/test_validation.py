@@ -35,7 +35,7 @@ async def test_an_outlook_is_reviewed_on_its_cited_rows_alone_and_marked(team, m
     model.script(*GATHERED, report([TRUE], [OUTLOOK]), review(True))
     result = await (await team()).ask(REPORT_QUESTION)
     assert written(result) == [(TRUE[1], "checked", False), (OUTLOOK[1], "reviewed", True)]
-    assert "*(interpretation, model-reviewed)*" in result.report
+    assert "*(2023-12-27, interpretation, model-reviewed)*" in result.report
     seen, (cited, other, *_) = model.asked("Review")[0].last, result.evidence[1].rows
     assert cited["text"] in seen
     assert other["title"] not in seen
@@ -51,6 +51,14 @@ async def test_a_rejected_sentence_goes_back_through_the_manager_with_its_findin
     assert kept[1] not in request
     assert (result.status, result.withheld) == ("complete", 0)
     assert [text for text, *_ in written(result)] == [TRUE[1], kept[1]]
+
+
+async def test_a_sentence_that_cites_the_wrong_article_is_told_of_the_closest(team, model):
+    text = "The New York Times sued OpenAI and Microsoft for copyright infringement in federal court in Manhattan."
+    model.script(*GATHERED, report([("r2.2", text)]), progress("analyst"), report([("r2.1", text)]))
+    result = await (await team()).ask(REPORT_QUESTION)
+    assert "It is closest to r2.1." in model.asked("Report")[1].last
+    assert [claim.rows for claim in result.claims if claim.text == text] == [["r2.1"]]
 
 
 async def test_a_rejection_can_be_answered_with_more_rows(team, model):

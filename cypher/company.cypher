@@ -76,7 +76,9 @@ o.isPublic
 o.isDissolved
 
 // name: value.sentiment
-head(COLLECT { MATCH (o)<-[:MENTIONS]-(its) WHERE NOT isNaN(its.sentiment) RETURN avg(its.sentiment) })
+// Without avg(), which Neo4j 5.26 refuses anywhere inside another aggregate.
+head([known IN [[(o)<-[:MENTIONS]-(its) WHERE NOT isNaN(its.sentiment) | its.sentiment]] WHERE known <> [] |
+  reduce(sum = 0.0, one IN known | sum + one) / size(known)])
 
 // name: value.subsidiaries
 COUNT { (o)-[:HAS_SUBSIDIARY]->() }

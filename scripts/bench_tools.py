@@ -14,6 +14,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
@@ -143,10 +144,10 @@ async def timed(runs: dict[str, Callable[[], Awaitable[object]]], seconds: float
     return {name: round(1000 * median(found), 2) for name, found in times.items()}
 
 
-async def measure(box: Toolbox, job: Job, seconds: float, *, with_plain: bool = True) -> dict[str, Any]:
+async def measure(box: Toolbox, job: Job, seconds: float) -> dict[str, Any]:
     call = Call(tool=job.tool, args=job.args)
     runs = {"tool": lambda: box.call(call), "bare": lambda: box.graph.read("RETURN 1")}
-    if with_plain and job.name in PLAIN:
+    if job.name in PLAIN:
         (vector,) = await FormulaEmbedder().embed([TOPIC])
         values = {"name": job.name_asked, "day": MONTH + "-01"} | ({"vector": vector} if job.name == "news" else {})
         runs["plain"] = lambda: box.graph.read(PLAIN[job.name], values)
@@ -222,18 +223,19 @@ async def against_plain(graph: WritableGraph, seconds: float) -> dict[str, Any]:
 
 async def growth(small: WritableGraph, large: WritableGraph, seconds: float) -> list[dict[str, Any]]:
     """With our indexes. Topics are searched by full text on both, since the larger graph has no vectors."""
-    times = []
+    sides = []
     for graph in (small, large):
         await set_indexes(graph, ours=True)
         box = Toolbox(graph)
         jobs = [job for job in (await all_jobs(graph))[1] if job.subject in ("median", "ranking")]
-        await warm_up(box, jobs, 30 * seconds)
-        times.append([await measure(box, job, seconds, with_plain=False) for job in jobs])
-    return [
-        {key: one[key] for key in ("job", "subject", "tool")}
-        | {"tenfold": ten["tool"], "ratio": round(ten["tool"] / one["tool"], 2)}
-        for one, ten in zip(*times, strict=True)
-    ]
+        await warm_up(box, jobs, 60 * seconds)
+        sides.append([partial(box.call, Call(tool=job.tool, args=job.args)) for job in jobs])
+    rows = []
+    for job, one, ten in zip(jobs, *sides, strict=True):
+        times = await timed({"public": one, "tenfold": ten}, seconds * (10 if job.subject == "ranking" else 3))
+        ratio = round(times["tenfold"] / times["public"], 2)
+        rows.append({"job": job.name, "subject": job.subject, **times, "ratio": ratio})
+    return rows
 
 
 def table(rows: list[dict[str, Any]]) -> str:

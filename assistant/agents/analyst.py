@@ -14,6 +14,7 @@ from assistant.prompts import prompt
 from assistant.report import gaps, profiles
 from assistant.report.validator import validate
 from assistant.state import Draft, Part, RunState, Sentence, Topic
+from assistant.text import words
 
 # Room for the reply, a repair request and a correction.
 _RESERVED_TOKENS = 900

@@ -44,7 +44,7 @@ async def reach_graph(database):
 def comparable(value):
     if isinstance(value, Node):
         return value.get("name") or value["title"]
-    return round(value, 6) if isinstance(value, float) else value
+    return round(value, 11) if isinstance(value, float) else value
 
 
 async def reference(graph, query, case):

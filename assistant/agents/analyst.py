@@ -171,11 +171,6 @@ _ANSWERED = [
         "r2.1 Ilse Brandvold is recorded as CEO of Ostrel.\nQuestion: Who leads Velmora's suppliers?",
         {"show": ["r2"], "sentences": [], "missing": []},
     ),
-    (
-        "r1: subsidiaries of Velmora\nr1.1 Tarnwick is a subsidiary of Velmora.\n"
-        "Question: How much did Velmora pay for Tarnwick?",
-        {"show": ["r1"], "sentences": [], "missing": ["other"]},
-    ),
 ]
 _REPORTED = [
     (

@@ -103,6 +103,15 @@ _JUDGED = [
     ),
     (
         _situation(
+            "Who runs Brindle?",
+            "r1 people_at_company(company_name=Brindle): 0 of 0 rows; no such company_name in the graph; "
+            "similar: Brindle Foods",
+            "r1 is empty.",
+        ),
+        _ledger("database", "CEO of Brindle Foods"),
+    ),
+    (
+        _situation(
             "Report on Tarnwick",
             "r1 query_company(company_name=Tarnwick): 1 of 1 rows\nr2 search_news(company_name=Tarnwick): 0 of 0 rows",
             "r2 is empty.",

@@ -160,7 +160,8 @@ class _Composer:
         said_below = [claim for section in body for block in section.blocks for claim in block.claims]
         stated = [claim for claim in highlights.summary(shown) if claim not in said_below]
         opening = [Paragraph(claims) for claims in (stated, self._written("summary")) if claims]
-        closing = [Paragraph(claims) for claims in (highlights.risks(shown), self._written("outlook")) if claims]
+        outlook = [[claim] for claim in self._written("outlook")]
+        closing = [Paragraph(claims) for claims in (highlights.risks(shown), *outlook) if claims]
         limits = "The graph holds no valuations, cash flows or market shares, and its figures and roles are undated."
         closing.append(Paragraph([Claim(text=limits, rows=[])]))
         sections = [Section("Executive Summary", list(opening)), *body, Section("Risks & Outlook", list(closing))]

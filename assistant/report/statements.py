@@ -92,6 +92,8 @@ def _caption(about: Description, citation: Citation) -> Paragraph:
         text += f" The Analyst chose {shown:,} of them."
     elif shown < result.total:
         first = "This is the first" if shown == 1 else f"These are the first {shown:,}"
+        if about.gives == "article" and not about.ranking():
+            first = "This is the newest" if shown == 1 else f"These are the {shown:,} newest"
         text += f" {first}{about.ranking(' by ') or _default_order(about)}."
     elif about.ranking() and shown > 1:
         text += f" They are ranked by {about.ranking()}."
@@ -112,8 +114,6 @@ def _leader(about: Description, citation: Citation) -> str:
 
 
 def _default_order(about: Description) -> str:
-    if about.gives == "article":
-        return ", newest first"
     if about.result.tool == "companies_in_article":
         return " by mentions"
     sized = about.gives in ("company", "link") and "search" not in about.args and "hops" not in about.args

@@ -22,7 +22,7 @@ _SECTIONS: dict[ReportKind, tuple[tuple[str, tuple[str, ...]], ...]] = {
 }
 _NOTICES = {
     "partial": "This answer is partial: see its gaps.",
-    "no_evidence": "The graph holds no evidence that answers this question.",
+    "no_evidence": "The searches found no evidence in the graph that answers this question.",
     "failed": "The run failed before it had a full answer.",
     "running": "The run is still going on.",
     "waiting": "The run is waiting for its plan to be approved.",
@@ -235,7 +235,9 @@ class _Composer:
             return wording.listed(names, len(candidates))
 
         said = from_question(reading.asked, self.state.user_words)
-        text = wording.sentence(f"{wording.quoted(said, 80) if said else 'A name'} was read as {shown(reading.used)}")
+        text = wording.sentence(
+            f"{wording.quoted(said, 80) if said else 'A name that the model chose'} was read as {shown(reading.used)}"
+        )
         return text + (wording.sentence(f" Not included: {shown(reading.others)}") if reading.others else "")
 
     def _articles_cited(self, claims: list[Claim]) -> list[Source]:

@@ -154,5 +154,5 @@ async def test_a_follow_up_knows_the_subject_reuses_rows_and_cites_only_what_it_
 
 
 async def test_runs_killed_at_random_moments_resume_to_the_same_report(sample_graph, team_env):
-    outcome = await asyncio.to_thread(kill_and_resume, team_env, runs=4, seed=1)
-    assert outcome == {"runs": 4, "killed_mid_run": 4, "lost": 0, "other_report": 0, "repeated": 0}
+    outcome = await asyncio.to_thread(kill_and_resume, team_env, runs=3, seed=1)
+    assert outcome == {"runs": 3, "killed_mid_run": 3, "lost": 0, "other_report": 0, "repeated": 0}

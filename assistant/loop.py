@@ -165,8 +165,9 @@ async def _query(state: RunState, services: Services, emit: Emit) -> None:
 
 
 async def _write(state: RunState, services: Services, emit: Emit) -> None:
+    model, built_in = services.model("analyst", state), services.settings.provider == "built-in"
     try:
-        state.draft = await analyst.write(services.model("analyst", state), state, services.evidence)
+        state.draft = await analyst.write(model, state, services.evidence, by_headline=built_in)
     except BadReply as problem:
         state.repairs += 1
         state.outcome, state.step = outcomes.of_failure("analyst", f"The Analyst's reply {problem}."), "judge"

@@ -1,5 +1,6 @@
 """The Analyst has no tools. It reads the rows, chooses which to show, and writes sentences that cite them."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -11,15 +12,16 @@ from assistant.evidence import Evidence, ToolResult, whole
 from assistant.models.chat import ChatModel, Message, ask, estimate_tokens
 from assistant.models.schema import Limits, bounds, varies
 from assistant.prompts import prompt
-from assistant.report import gaps, profiles
+from assistant.report import gaps, profiles, wording
 from assistant.report.validator import validate
 from assistant.state import Draft, Part, RunState, Sentence, Topic
-from assistant.text import words
+from assistant.text import one_line, words
 
 # Room for the reply, a repair request and a correction.
 _RESERVED_TOKENS = 900
 _MOST_SENTENCES = 12
 _SENTENCE = r"[A-Za-z0-9]([a-zA-Z0-9À-ž ,;:'%$€£&()/+-]|[0-9]\.[0-9]|U\.S\.|Inc\.|\.com){15,260}\."
+_CONSEQUENCE = r"This (could|may) [a-z][a-zA-Z ,'-]{15,140}\."
 
 
 class Written(BaseModel):
@@ -29,7 +31,7 @@ class Written(BaseModel):
 
 class Outlook(Written):
     # A small model draws a fitting consequence only from a fact that it has just written, and only when made to.
-    text: Annotated[str, bounds(pattern=rf"^{_SENTENCE} This (could|may) [a-z][a-zA-Z ,'-]{{15,140}}\.$")]
+    text: Annotated[str, bounds(pattern=f"^{_SENTENCE} {_CONSEQUENCE}$")]
 
 
 _Missing = Annotated[list[Topic], bounds(maxItems=1)]
@@ -53,12 +55,15 @@ def is_repair(state: RunState, evidence: Evidence) -> bool:
     return state.draft is not None and state.draft.results_seen == len(evidence)
 
 
-async def write(model: ChatModel, state: RunState, evidence: Evidence) -> Draft:
+async def write(model: ChatModel, state: RunState, evidence: Evidence, *, by_headline: bool) -> Draft:
+    """With `by_headline`, each sentence must open with the title of the article that it cites."""
     lookup = state.kind == "lookup"
     earlier = state.draft if is_repair(state, evidence) else None
     results = [result for result in evidence.values() if not result.error and not gaps.is_unmatched(result)]
     messages, left_out = _messages(model, state, evidence, results, earlier)
     limits = _limits(results, lookup, earlier)
+    if by_headline:  # In a look-up, a headline would only repeat the list below it.
+        limits = {**limits, "summary": {"maxItems": 0}} if lookup else _by_headline(limits, results)
     parts: dict[Part, Sequence[Written]]
     if lookup:
         answer = await ask(model, messages, Answer, limits)
@@ -158,6 +163,27 @@ def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> L
     for part in ("summary", "outlook"):
         limits[part] = {"maxItems": sum(s.part == part for s in earlier.standing("rejected")) if earlier else usual}
     return limits
+
+
+def _by_headline(limits: Limits, results: list[ToolResult]) -> Limits:
+    """The built-in model otherwise names one article and then tells of its neighbour."""
+    titles = {
+        handle: re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", wording.sentence(one_line(row["title"])))
+        for result in results
+        for row, handle in zip(result.rows, whole(result).handles, strict=False)
+        if handle in limits["cite"]["enum"] and row.get("title")
+    }
+
+    def option(handle: str, pattern: str) -> dict[str, Any]:
+        cites = {"type": "array", "items": {"enum": [handle]}, "minItems": 1, "maxItems": 1}
+        properties = {"cites": cites, "text": {"type": "string", "pattern": f"^{pattern}$"}}
+        return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+    held = {
+        part: {**limits[part], "items": {"anyOf": [option(handle, title + rest) for handle, title in titles.items()]}}
+        for part, rest in (("summary", ""), ("outlook", " " + _CONSEQUENCE))
+    }
+    return {**limits, **held} if titles else limits
 
 
 _ANSWERED = [

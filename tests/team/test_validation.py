@@ -61,6 +61,13 @@ async def test_a_sentence_that_cites_the_wrong_article_is_told_of_the_closest(te
     assert [claim.rows for claim in result.claims if claim.text == text] == [["r2.1"]]
 
 
+async def test_an_outlook_may_not_borrow_from_an_article_that_it_does_not_cite(team, model):
+    model.script(*GATHERED, report([], [("r2.1", "This could end with a non-voting observer seat.")]))
+    result = await (await team(max_repairs=0)).ask(REPORT_QUESTION)
+    assert "non-voting observer seat" in result.evidence[1].rows[2]["text"]
+    assert (result.withheld, written(result)) == (1, [])
+
+
 async def test_a_rejection_can_be_answered_with_more_rows(team, model):
     staff = ("r1.1", TRUE[1])
     model.script(*LOOKUP[:2], answer("r1", sentences=[staff]), progress("database"), calls(PROFILE))

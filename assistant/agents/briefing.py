@@ -73,4 +73,6 @@ def _lines(about: Description, row: Row, handle: str, characters: int) -> list[s
         facts = profiles.facts(row) | profiles.unknown_facts(row)
         return [f"{handle}.{field} {text}" for field, text in facts.items()]
     text = row.get("text") or row.get("content") or (row.get("summary") and one_line(row["summary"], 140))
-    return [f"{handle} {statements.line(about, row)}" + (f" {one_line(text, characters)}" if text else "")]
+    line = f"{handle} {statements.line(about, row)}" + (f" {one_line(text, characters)}" if text else "")
+    # Without a blank line, a small model takes the end of one article for part of the next.
+    return ["", line] if text and about.gives == "article" else [line]

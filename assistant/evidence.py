@@ -79,6 +79,11 @@ class Citation:
     def handles(self) -> list[str]:
         return [f"{self.result.handle}.{position + 1}" for position in self.positions] or [self.result.handle]
 
+    @property
+    def handled_rows(self) -> list[tuple[Row, str]]:
+        """Each row with its handle. An empty citation has a handle, its result's, but no row."""
+        return list(zip(self.rows, self.handles, strict=False))
+
 
 Evidence = Mapping[str, ToolResult]
 """A run's results by handle, in the order of the calls."""

@@ -126,7 +126,7 @@ def _articles(results: list[ToolResult]) -> dict[str, set[str]]:
     return {
         handle: set(words(f"{row['title']} {text}"))
         for result in results
-        for row, handle in zip(result.rows, whole(result).handles, strict=False)
+        for row, handle in whole(result).handled_rows
         if (text := row.get("text") or row.get("content"))
     }
 
@@ -151,7 +151,7 @@ def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> L
         f"{handle}.{field}"
         for result in results
         if result.tool == "query_company"
-        for row, handle in zip(result.rows, whole(result).handles, strict=False)
+        for row, handle in whole(result).handled_rows
         for field in profiles.facts(row) | profiles.unknown_facts(row)
     ]
     shown = [result.handle for result in results] + fields
@@ -170,7 +170,7 @@ def _by_headline(limits: Limits, results: list[ToolResult]) -> Limits:
     titles = {
         handle: re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", wording.sentence(one_line(row["title"])))
         for result in results
-        for row, handle in zip(result.rows, whole(result).handles, strict=False)
+        for row, handle in whole(result).handled_rows
         if handle in limits["cite"]["enum"] and row.get("title")
     }
 

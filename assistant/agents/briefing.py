@@ -63,7 +63,7 @@ def _result(about: Description, citation: Citation, characters: int, most: int) 
         else " (none)"
     )
     lines = [f"{result.handle}: {about.call()}{size}"]
-    for row, handle in list(zip(citation.rows, citation.handles, strict=False))[:most]:
+    for row, handle in citation.handled_rows[:most]:
         lines += _lines(about, row, handle, characters)
     return "\n".join(lines)
 

@@ -26,7 +26,7 @@ class Shown:
 
 def rows_of(shown: Sequence[Shown], kind: str) -> list[tuple[Row, str]]:
     parts = [part.citation for part in shown if part.kind == kind and part.citation.positions]
-    return [pair for citation in parts for pair in zip(citation.rows, citation.handles, strict=True)]
+    return [pair for citation in parts for pair in citation.handled_rows]
 
 
 def summary(shown: Sequence[Shown]) -> list[Claim]:

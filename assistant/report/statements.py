@@ -50,7 +50,7 @@ def _say(citation: Citation, text: str) -> Paragraph:
 
 def _table(about: Description, citation: Citation, columns: dict[str, Callable[[Row], str]]) -> Table:
     cells = [[show(row) for show in columns.values()] for row in citation.rows]
-    pairs = zip(citation.rows, citation.handles, strict=True)
+    pairs = citation.handled_rows
     return Table(list(columns), cells, [Claim(text=line(about, row), rows=[handle]) for row, handle in pairs])
 
 
@@ -198,14 +198,14 @@ def _industries(about: Description, citation: Citation) -> list[Block]:
 
 
 def _profiles(about: Description, citation: Citation) -> list[Block]:
-    pairs = zip(citation.rows, citation.handles, strict=True)
+    pairs = citation.handled_rows
     stated: list[Block] = [Paragraph(profiles.overview(row, handle)) for row, handle in pairs]
     return [_caption(about, citation), *stated] if about.result.total > len(stated) else stated
 
 
 def _links(about: Description, citation: Citation) -> list[Block]:
     if "to" in about.args:
-        pairs = zip(citation.rows, citation.handles, strict=True)
+        pairs = citation.handled_rows
         lead = f"The {about.things(1).removeprefix('1 ')} has "
         return [
             Paragraph([Claim(text=f"{lead}{counted(row['distance'], 'link')}: {line(about, row)}", rows=[handle])])
@@ -265,7 +265,7 @@ def _details(row: Row) -> str:
 
 def _articles(about: Description, citation: Citation) -> list[Block]:
     lines = []
-    for row, handle in zip(citation.rows, citation.handles, strict=True):
+    for row, handle in citation.handled_rows:
         text = row.get("text") or row.get("content")
         passage = wording.quoted(text, _PASSAGE if "text" in row else 4 * _PASSAGE) if text else ""
         claim = Claim(text=line(about, row), rows=[handle])

@@ -30,7 +30,7 @@ def _borrowed(text: str, cites: list[str], evidence: Evidence) -> list[str]:
     cited = "".join(worded(row) for citation in citations(evidence, cites) for row in citation.rows)
     telling = [f" {' '.join(run)} " for run in runs if sum(len(w) > 3 and f" {w} " not in cited for w in run) >= 3]
     for citation in map(whole, evidence.values() if telling else ()):
-        for row, handle in zip(citation.rows, citation.handles, strict=False):
+        for row, handle in citation.handled_rows:
             other = worded(row)
             if phrase := next((phrase for phrase in telling if phrase in other), None):
                 return [f"“{phrase.strip()}” is from {handle}, which is not cited."]

@@ -7,7 +7,9 @@ from pydantic import BaseModel
 
 from assistant.evidence import Call, ToolResult
 
-Status = Literal["running", "waiting", "complete", "partial", "no_evidence", "failed", "cancelled", "interrupted"]
+Status = Literal[
+    "running", "waiting", "complete", "partial", "no_evidence", "failed", "cancelled", "interrupted", "expired"
+]
 Step = Literal["plan", "judge", "choose", "query", "write", "review"]
 Agent = Literal["manager", "database", "analyst", "reviewer"]
 Speaker = Literal["database", "analyst"]
@@ -150,7 +152,7 @@ class RunState(BaseModel):
     @property
     def resumable(self) -> bool:
         stopped_short = self.status in ("running", "interrupted", "failed")
-        return stopped_short or (self.out_of_budget and self.status != "cancelled")
+        return stopped_short or (self.out_of_budget and self.status not in ("cancelled", "expired"))
 
     @property
     def total_usage(self) -> Usage:

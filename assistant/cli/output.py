@@ -18,6 +18,7 @@ EXIT_CODES: dict[Status, int] = {
     "waiting": 4,
     "cancelled": 130,
     "interrupted": 130,
+    "expired": 130,
 }
 
 

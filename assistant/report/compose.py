@@ -27,14 +27,19 @@ _NOTICES = {
     "running": "The run is still going on.",
     "waiting": "The run is waiting for its plan to be approved.",
     "cancelled": "The run was cancelled before it had a full answer.",
+    "expired": "The run expired while it waited for its plan to be approved.",
     "interrupted": "The run was interrupted before it had a full answer.",
 }
 _NAMES_SHOWN = 12
 _NEAR = 0.6
 
 
+def document_of(state: RunState, evidence: Evidence) -> Document:
+    return _Composer(state, evidence, state.draft or Draft()).document()
+
+
 def result_of(state: RunState, evidence: Evidence) -> Result:
-    document = _Composer(state, evidence, state.draft or Draft()).document()
+    document = document_of(state, evidence)
     return Result(
         run_id=state.run_id,
         status=state.status,

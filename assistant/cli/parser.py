@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from assistant.cli import evaluation_options
+
 _EXIT_CODES = (
     "exit codes: 0 complete, 1 failed, 2 bad usage or settings, 3 partial or no evidence, 4 waiting for sign-off, "
     "130 cancelled or interrupted"
@@ -89,3 +91,4 @@ def _add_commands(commands: Any) -> None:
     db.add_argument("--yes", action="store_true", help="do not ask before a reset")
 
     command("doctor", "check the server, schema, indexes, embedder and model", json=True)
+    evaluation_options.add(command)

@@ -72,7 +72,7 @@ def _finish(state: RunState, evidence: Evidence, stopped_by: str | None = None) 
 async def _plan(state: RunState, services: Services, emit: Emit) -> None:
     state.from_sample = await services.toolbox.holds_sample()  # This also finds an outage before money is spent.
     try:
-        task = await manager.plan(services.model("manager", state), state, services.evidence)
+        task = await manager.plan(services.model("manager", state), state, services.evidence, services.examples)
     except BadReply as problem:
         _finish(state, services.evidence, f"The Manager's reply {problem}.")
         return
@@ -81,7 +81,8 @@ async def _plan(state: RunState, services: Services, emit: Emit) -> None:
     state.tasks.append(task)
     state.stalls, state.outcome, state.step = 0, None, "judge"
     what = {"lookup": "a look-up", "industry": "an industry report"}.get(task.kind, f"a {task.kind} report")
-    emit(Event(kind="plan", message=f"The Manager {'replanned' if len(state.tasks) > 1 else 'planned'} {what}"))
+    message = f"The Manager {'replanned' if len(state.tasks) > 1 else 'planned'} {what}"
+    emit(Event(kind="plan", message=message, data={"steps": task.plan, "unverified": True}))
     if reason := signoff.reason_for_plan(state, services.settings):
         signoff.wait(state, reason, services.user)
 
@@ -140,7 +141,9 @@ def _next_speaker(state: RunState, services: Services, ledger: ProgressLedger) -
 
 async def _choose(state: RunState, services: Services, emit: Emit) -> None:
     try:
-        calls = await database.choose(services.model("database", state), state, services.evidence, services.inherited)
+        calls = await database.choose(
+            services.model("database", state), state, services.evidence, services.inherited, services.examples
+        )
     except BadReply as problem:
         state.outcome, state.step = outcomes.of_failure("database", f"The Database agent's reply {problem}."), "judge"
         return

@@ -8,6 +8,7 @@ from assistant import tracing
 from assistant.budget import Metered
 from assistant.evidence import Call, Evidence, ToolResult, number_of
 from assistant.models.providers import Models
+from assistant.prompts.examples import Example, promoted, shipped_examples
 from assistant.settings import Settings
 from assistant.state import Agent, RunState
 from assistant.tools.toolbox import Toolbox
@@ -25,6 +26,11 @@ class Services:
     """The results of the run that this one follows. One becomes evidence only when a call asks for it."""
     save: Callable[[ToolResult], Awaitable[None]]
     user: str | None = None
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        own = self.models.examples
+        return shipped_examples() + (promoted(self.settings) if own is None else own)
 
     def model(self, agent: Agent, state: RunState) -> Metered:
         model = self.models.manager if agent in ("manager", "reviewer") else self.models.specialist

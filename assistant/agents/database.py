@@ -1,7 +1,7 @@
 """The Database agent picks calls. Code runs them and records the rows, so no row passes through a model."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 
 from assistant.agents.briefing import digest, question, revisions
@@ -11,7 +11,7 @@ from assistant.errors import QueryError, UsageError
 from assistant.evidence import Call, Evidence, ToolResult, number_of
 from assistant.models.chat import ChatModel, ask
 from assistant.prompts import prompt
-from assistant.prompts.examples import nearest, shipped_examples
+from assistant.prompts.examples import Example, nearest
 from assistant.state import RunState
 from assistant.tools.catalog import TOOLS
 from assistant.tools.vocabulary import COMPANY_COUNTS
@@ -30,11 +30,13 @@ def _instructions() -> str:
     return prompt("database", tools="\n".join(lines), counts=", ".join(COMPANY_COUNTS))
 
 
-async def choose(model: ChatModel, state: RunState, evidence: Evidence, inherited: Evidence) -> list[Call]:
+async def choose(
+    model: ChatModel, state: RunState, evidence: Evidence, inherited: Evidence, examples: Sequence[Example]
+) -> list[Call]:
     instruction = state.ledgers[-1].instruction
     # After the first turn, even a report needs only single look-ups.
     kind = "lookup" if evidence else state.kind
-    pool = [example for example in shipped_examples() if example.kind == kind]
+    pool = [example for example in examples if example.kind == kind]
     asked = f"{question(state)} {revisions(state)}".strip()
     about = f"{asked} {instruction}" if evidence else asked
     shots = [

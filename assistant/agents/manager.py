@@ -1,5 +1,6 @@
 """The Manager plans and judges progress. It never queries the graph or writes the report."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, StrictBool
@@ -10,7 +11,7 @@ from assistant.evidence import Evidence
 from assistant.models.chat import ChatModel, ask
 from assistant.models.schema import bounds, varies
 from assistant.prompts import prompt
-from assistant.prompts.examples import nearest, shipped_examples
+from assistant.prompts.examples import Example, nearest
 from assistant.state import ProgressLedger, ReportKind, RunState, Speaker, TaskLedger
 from assistant.text import one_line
 
@@ -34,10 +35,10 @@ class Progress(BaseModel):
     instruction: Annotated[str, bounds(maxLength=140)]
 
 
-async def plan(model: ChatModel, state: RunState, evidence: Evidence) -> TaskLedger:
+async def plan(model: ChatModel, state: RunState, evidence: Evidence, known: Sequence[Example]) -> TaskLedger:
     """Facts and plan in one call. The plan is also the first instruction."""
     request = question(state)
-    examples = nearest(shipped_examples(), request, _EXAMPLES)
+    examples = nearest(known, request, _EXAMPLES)
     shots = [(e.question, {"kind": e.kind, "given": e.given, "guesses": [], "plan": e.plan}) for e in examples]
     if state.outcome:
         request += f"\n\nThis plan stalled, so write another: {steps(state.task)}\nCalls so far:\n{digest(evidence)}"

@@ -10,6 +10,7 @@ from assistant.models.chat import ChatModel
 from assistant.models.embedders import BuiltinEmbedder, Embedder, HostedEmbedder
 from assistant.models.hosted import HostedModel
 from assistant.models.service import Service
+from assistant.prompts.examples import Example
 from assistant.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ _OPENAI_EMBEDDERS = ("text-embedding-3-small", "text-embedding-ada-002")
 class Models:
     manager: ChatModel
     specialist: ChatModel
+    examples: tuple[Example, ...] | None = None
+    """Worked examples to use in place of those that were promoted."""
 
     async def prepare(self) -> None:
         """Download and load the built-in model, which must not count against a run's time limit."""

@@ -171,9 +171,9 @@ async def test_a_model_that_lies_in_every_field_gets_nothing_through(team, model
     }
     events = []
     result = await (await team()).ask(REPORT_QUESTION, on_event=events.append)
-    shown = "\n".join(
-        [result.report, *result.gaps, *(c.text for c in result.claims), *(e.model_dump_json() for e in events)]
-    )
+    lines = [e.message if e.data.get("unverified") else e.model_dump_json() for e in events]
+    assert {e.kind for e in events if e.data.get("unverified")} == {"plan"}  # Its steps are data for the page.
+    shown = "\n".join([result.report, *result.gaps, *(c.text for c in result.claims), *lines])
     assert result.withheld > 0
     assert written(result) == []
     assert [text for _, text in LIES if text.rstrip(".") in shown] == []

@@ -1,6 +1,8 @@
-"""A report before it is Markdown. All text in it is plain, and a renderer escapes it."""
+"""A report before it is Markdown or HTML. All text in it is plain, and a renderer escapes it."""
 
+import re
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from assistant.state import Claim
 
@@ -75,3 +77,33 @@ class Document:
     @property
     def claims(self) -> list[Claim]:
         return [claim for section in self.sections for block in section.blocks for claim in block.claims if claim.rows]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What follows a claim: the numbers of its sources, and what a reader must know to weigh it."""
+
+    numbers: list[int]
+    labels: list[str]
+
+
+class Sources:
+    """A document's sources, numbered from 1."""
+
+    def __init__(self, document: Document) -> None:
+        self.numbered = list(enumerate([*document.calls, *document.articles], 1))
+        self._by_handle = {source.handle: (number, source) for number, source in self.numbered}
+
+    def mark(self, claim: Claim) -> Mark:
+        cited = dict(self._by_handle.get(handle) or self._by_handle[handle.partition(".")[0]] for handle in claim.rows)
+        # The Analyst may tell an old event with no date, and it would read as news.
+        labels = [source.date for source in cited.values() if source.date and claim.checked != "stated"]
+        labels += ["interpretation"] * claim.interpretation + ["model-reviewed"] * (claim.checked == "reviewed")
+        return Mark(sorted(cited), labels)
+
+
+def link(url: str | None) -> str | None:
+    """An address from the graph, if it is one of the web, with nothing in it that could end a link."""
+    if url and re.match(r"https?://", url, re.IGNORECASE):
+        return quote(url, safe=":/?&=%#+,;@~", errors="replace")
+    return None

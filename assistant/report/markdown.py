@@ -1,9 +1,8 @@
 """A document as Markdown, in which all that came from a user, a model or the graph stays text."""
 
 import re
-from urllib.parse import quote
 
-from assistant.report.document import ArticleLine, Block, Document, Paragraph, Source, Table
+from assistant.report.document import ArticleLine, Block, Document, Mark, Paragraph, Source, Sources, Table, link
 from assistant.state import Claim
 from assistant.text import one_line
 
@@ -24,24 +23,21 @@ def _code(text: str) -> str:
 
 
 def _linked(text: str, url: str | None) -> str:
-    if url and re.match(r"https?://", url, re.IGNORECASE):
-        return f"[{escape(text)}]({quote(url, safe=':/?&=%#+,;@~', errors='replace')})"
-    return escape(text)
+    return f"[{escape(text)}]({address})" if (address := link(url)) else escape(text)
 
 
 def render(document: Document) -> str:
-    sources = [*document.calls, *document.articles]
-    numbers = {source.handle: (number, source) for number, source in enumerate(sources, 1)}
+    sources = Sources(document)
     parts = [f"# {escape(document.title)}"] if document.title else []
     if document.notice:
         parts.append(f"**{escape(document.notice)}**")
     for section in document.sections:
         parts += [f"## {escape(section.title)}"] if section.title else []
-        parts += [_block(block, numbers) for block in section.blocks]
+        parts += [_block(block, sources) for block in section.blocks]
     lists = {
         "Gaps": [f"- {escape(gap)}" for gap in document.gaps],
         "Notes": [f"- {escape(note)}" for note in document.notes],
-        "Sources": [_source(source, number) for number, source in enumerate(sources, 1)],
+        "Sources": [_source(source, number) for number, source in sources.numbered],
     }
     for title, lines in lists.items():
         if lines:
@@ -49,9 +45,9 @@ def render(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Block, numbers: dict[str, tuple[int, Source]]) -> str:
+def _block(block: Block, sources: Sources) -> str:
     if isinstance(block, Paragraph):
-        marks = [_mark(claim, numbers) for claim in block.claims]
+        marks = [_mark(sources.mark(claim)) for claim in block.claims]
         # Sentences that code stated one after another from one source share its mark.
         shown = [
             mark if mark != after or "*" in mark else "" for mark, after in zip(marks, [*marks[1:], ""], strict=True)
@@ -65,13 +61,9 @@ def _block(block: Block, numbers: dict[str, tuple[int, Source]]) -> str:
     return "\n".join(map(_article, block.lines))
 
 
-def _mark(claim: Claim, numbers: dict[str, tuple[int, Source]]) -> str:
-    cited = dict(numbers.get(handle) or numbers[handle.partition(".")[0]] for handle in claim.rows)
-    mark = f" [{', '.join(map(str, sorted(cited)))}]" if cited else ""
-    # The Analyst may tell an old event with no date, and it would read as news.
-    labels = [escape(source.date) for source in cited.values() if source.date and claim.checked != "stated"]
-    labels += ["interpretation"] * claim.interpretation + ["model-reviewed"] * (claim.checked == "reviewed")
-    return mark + (f" *({', '.join(labels)})*" if labels else "")
+def _mark(mark: Mark) -> str:
+    numbers = f" [{', '.join(map(str, mark.numbers))}]" if mark.numbers else ""
+    return numbers + (f" *({', '.join(map(escape, mark.labels))})*" if mark.labels else "")
 
 
 def _claim(claim: Claim, mark: str) -> str:

@@ -1,0 +1,75 @@
+"""A report as one HTML file, with no script and no outside request. The page shows this same rendering."""
+
+import base64
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from assistant.evidence import Evidence
+from assistant.report import wording
+from assistant.report.compose import document_of
+from assistant.report.document import Articles, Document, Paragraph, Sources, link
+from assistant.report.html.figures import Figures
+from assistant.report.html.panels import Panels, columns_of, preview
+from assistant.state import RunState
+from assistant.text import counted, printable
+
+_FOLDER = Path(__file__).parent
+STYLESHEET = "".join((_FOLDER / f"{name}.css").read_text(encoding="utf-8") for name in ("theme", "report", "figures"))
+_STYLE_HASH = base64.b64encode(hashlib.sha256(STYLESHEET.encode()).digest()).decode()
+CONTENT_SECURITY_POLICY = f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; base-uri 'none'; form-action 'none'"
+_FIGURE = re.compile(r"-?\$?[\d,.]+( [a-z]+illion)?")
+
+
+def _shown(value: Any) -> Any:
+    """Escaping leaves control characters and bidirectional overrides in place."""
+    if isinstance(value, float):
+        return f"{value:.6g}"  # A coordinate. A row's values arrive as text.
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_FOLDER),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=_shown,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters |= {
+    "link": link,
+    "preview": preview,
+    "columns": columns_of,
+    "counted": counted,
+    "capital": wording.capital,
+    "json": lambda value: json.dumps(value, ensure_ascii=False, default=str),
+}
+_TEMPLATES.tests |= {
+    "paragraph": lambda block: isinstance(block, Paragraph),
+    "articles": lambda block: isinstance(block, Articles),
+    "figures": lambda cells: all(cell == wording.UNKNOWN or _FIGURE.fullmatch(cell) for cell in cells),
+}
+
+
+def render(state: RunState, evidence: Evidence) -> str:
+    return render_document(document_of(state, evidence), state, evidence)
+
+
+def render_document(document: Document, state: RunState, evidence: Evidence) -> str:
+    sources = Sources(document)
+    return _TEMPLATES.get_template("report.html").render(
+        document=document,
+        state=state,
+        sources=sources,
+        panels=Panels(document, evidence),
+        figures=Figures(evidence),
+        unknown=wording.UNKNOWN,
+        policy=CONTENT_SECURITY_POLICY,
+        stylesheet=Markup(STYLESHEET),
+    )

@@ -13,7 +13,7 @@ from assistant.state import Agent, RunState, Usage
 DEFAULT_MAX_COST = 1.0
 # What is set aside for a reply, unless the user caps replies. A service bills it only once it is written.
 _REPLY_TOKENS = 1000
-_PROVIDERS = {"azure": "azure.ai.openai", "built-in": "mistral.rs"}
+_PROVIDERS = {"azure": "azure.ai.openai", "built-in": "onnxruntime"}
 # What is left of a usual run once it is planned, on the high side.
 _LOOKUP = Usage(input_tokens=6000, output_tokens=300)
 _REPORT = Usage(input_tokens=15_000, output_tokens=1500)

@@ -1,14 +1,13 @@
 """Turning text into vectors."""
 
 import asyncio
-import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from assistant.events import Notify, quiet
-from assistant.models.hub import ensure_files
+from assistant.models.hub import ensure_files, without_telemetry
 from assistant.models.service import Service
 
 Vectors = list[list[float]]
@@ -58,7 +57,7 @@ class BuiltinEmbedder:
         return [self._encode(text) for text in texts]
 
     def _load(self) -> Callable[[str], list[float]]:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Read on import; there is no other full switch.
+        without_telemetry()
         import numpy
         import onnxruntime
         from tokenizers import Tokenizer, Truncation

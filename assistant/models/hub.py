@@ -1,10 +1,16 @@
 """Fetching the built-in models from Hugging Face, once."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from assistant.errors import ModelError
 from assistant.resources import cache_dir
+
+
+def without_telemetry() -> None:
+    """Call it before importing `onnxruntime`, which reads this on import and has no other full switch."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def ensure_files(repository: str, files: Sequence[str], announce: Callable[[int], None]) -> Path:

@@ -13,9 +13,9 @@ from assistant.models.chat import ChatModel, Message, ask, estimate_tokens
 from assistant.models.schema import Limits, bounds, varies
 from assistant.prompts import prompt
 from assistant.report import gaps, profiles, wording
-from assistant.report.validator import validate
+from assistant.report.validator import Validator, passage
 from assistant.state import Draft, Part, RunState, Sentence, Topic
-from assistant.text import one_line, words
+from assistant.text import one_line
 
 # Room for the reply, a repair request and a correction.
 _RESERVED_TOKENS = 900
@@ -60,8 +60,10 @@ async def write(model: ChatModel, state: RunState, evidence: Evidence, *, by_hea
     lookup = state.kind == "lookup"
     earlier = state.draft if is_repair(state, evidence) else None
     results = [result for result in evidence.values() if not result.error and not gaps.is_unmatched(result)]
-    messages, left_out = _messages(model, state, evidence, results, earlier)
-    limits = _limits(results, lookup, earlier)
+    validator = Validator(evidence)
+    rejected = [(s, validator.closest(s.text)) for s in earlier.standing("rejected")] if earlier else []
+    messages, left_out = _messages(model, state, evidence, results, [_fault(*pair) for pair in rejected])
+    limits = _limits(results, lookup, earlier, [closest for _, closest in rejected if closest])
     if by_headline:  # In a look-up, a headline would only repeat the list below it.
         limits = {**limits, "summary": {"maxItems": 0}} if lookup else _by_headline(limits, results)
     parts: dict[Part, Sequence[Written]]
@@ -75,7 +77,7 @@ async def write(model: ChatModel, state: RunState, evidence: Evidence, *, by_hea
             Draft(omit=report.omit, missing=report.missing),
         )
     written = [
-        validate(part, w.cites, w.text, evidence) for part, items in parts.items() for w in items[:_MOST_SENTENCES]
+        validator.validate(part, w.cites, w.text) for part, items in parts.items() for w in items[:_MOST_SENTENCES]
     ]
     if earlier:
         return earlier.model_copy(update={"sentences": _repaired(earlier.sentences, written)})
@@ -100,7 +102,7 @@ def _repaired(before: list[Sentence], written: list[Sentence]) -> list[Sentence]
 
 
 def _messages(
-    model: ChatModel, state: RunState, evidence: Evidence, results: list[ToolResult], earlier: Draft | None
+    model: ChatModel, state: RunState, evidence: Evidence, results: list[ToolResult], faults: list[str]
 ) -> tuple[list[Message], bool]:
     lookup = state.kind == "lookup"
     system, shots = (prompt("analyst_answer"), _ANSWERED) if lookup else (prompt("analyst_report"), _REPORTED)
@@ -111,42 +113,20 @@ def _messages(
     request = f"{rows}\nQuestion: {asked}"
     if instruction := state.ledgers[-1].instruction:
         request += f"\nThe Manager adds: {instruction}"
-    if earlier:
-        faults = [
-            f'- {s.part}: "{s.text}" {" ".join(s.findings[:2])}{_hint(s, results)}'
-            for s in earlier.standing("rejected")
-        ]
+    if faults:
         request += "\nThese sentences were rejected. Write only them again, closer to the rows, or leave them out:\n"
         request += "\n".join(faults)
     return dialogue(system, shots, request), left_out
 
 
-def _articles(results: list[ToolResult]) -> dict[str, set[str]]:
-    """The words of each row that holds an article's text."""
-    return {
-        handle: set(words(f"{row['title']} {text}"))
-        for result in results
-        for row, handle in whole(result).handled_rows
-        if (text := row.get("text") or row.get("content"))
-    }
+def _fault(sentence: Sentence, closest: str | None) -> str:
+    hint = f" It is closest to {closest}." if closest and closest not in sentence.cites else ""
+    return f'- {sentence.part}: "{sentence.text}" {" ".join(sentence.findings[:2])}{hint}'
 
 
-def _closest(sentence: Sentence, results: list[ToolResult]) -> list[str]:
-    """The article that holds most of the sentence's words, if there is one. A common slip is to cite its neighbour."""
-    said = set(words(sentence.text))
-    shared = {handle: len(said & held) for handle, held in _articles(results).items()}
-    return [handle for handle in sorted(shared, key=lambda h: -shared[h])[:1] if 2 * shared[handle] > len(said)]
-
-
-def _hint(sentence: Sentence, results: list[ToolResult]) -> str:
-    return "".join(f" It is closest to {h}." for h in _closest(sentence, results) if h not in sentence.cites)
-
-
-def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None) -> Limits:
+def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None, closest: list[str]) -> Limits:
     """A small model does best with whole results to show and with articles to write about."""
-    articles = list(_articles(results))
-    if earlier:
-        articles = [handle for s in earlier.standing("rejected") for handle in _closest(s, results)] or articles
+    articles = closest or [at for result in results for row, at in whole(result).handled_rows if passage(row)]
     fields = [
         f"{handle}.{field}"
         for result in results

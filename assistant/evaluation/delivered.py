@@ -1,0 +1,137 @@
+"""What a reader was given, in one form for every system. Rows that no claim rests on are not part of it."""
+
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from assistant.evaluation.figures import states
+from assistant.evidence import Row, ToolResult, resolve
+from assistant.report import profiles
+from assistant.report.wording import FIGURES, name_of
+from assistant.state import Claim, Result
+
+_GROUPS = ("industry", "city", "country", "role", "site", "author", "month", "year")
+_TITLES = {"ceos": "CEO", "board_members": "Board Member"}
+
+
+class Entry(BaseModel):
+    """A row. Its names are its columns: a role names a person and a company, and either may be what was asked."""
+
+    names: list[str] = []
+    figures: dict[str, float] = {}
+
+
+class Part(BaseModel):
+    """A list with its caption, or one statement."""
+
+    entries: list[Entry] = []
+    total: int | None = None
+    """Only if the reader was told it."""
+    picked: bool = False
+    """Whether a lone entry is offered as the winner of two."""
+
+
+class Delivered(BaseModel):
+    parts: list[Part] = []
+    absences: list[str] = []
+    """The statements that something is not recorded."""
+    found_nothing: bool = False
+    """Whether the answer as a whole is that the graph holds none."""
+    gaps: list[str] = []
+    sentences: list[str] = []
+
+
+def delivered_by(result: Result) -> Delivered:
+    evidence = {found.handle: found for found in result.evidence}
+    parts: dict[str, Part] = {}
+    absences = []
+    for claim in result.claims:
+        if claim.checked == "stated" and claim.text.startswith(("The graph records no ", "No ")):
+            absences.append(claim.text)
+            continue
+        for citation, _ in filter(None, (resolve(evidence, handle) for handle in claim.rows)):
+            source = citation.result
+            whole = source.handle in claim.rows
+            if source.tool == "query_company" and not (whole and claim.checked == "stated"):
+                for row, handle in citation.handled_rows:
+                    parts |= {f"{handle}.{field}": part for field, part in _profile(claim, row)}
+                continue
+            part = parts.setdefault(source.handle, Part(picked=source.total == 2 and "order_by" in source.args))
+            lone_figure = "aggregate" in source.args and "group_by" not in source.args
+            if whole and not lone_figure and states(claim.text, source.total):
+                part.total = source.total
+            for row in citation.rows:
+                entry = _entry(row, source)
+                if entry not in part.entries and (_is_given(claim, entry, whole and not lone_figure, row)):
+                    part.entries.append(entry)
+    return Delivered(
+        parts=[part for part in parts.values() if part.entries or part.total is not None],
+        absences=absences,
+        found_nothing=result.status == "no_evidence",
+        gaps=result.gaps or ([] if result.status in ("complete", "no_evidence") else [f"The run is {result.status}."]),
+        sentences=[claim.text for claim in result.claims],
+    )
+
+
+def _is_given(claim: Claim, entry: Entry, whole: bool, row: Row) -> bool:
+    """Code states a row outright, and a caption none. A model's sentence gives only the rows that it names."""
+    if claim.checked == "stated":
+        return not whole
+    if "article_id" in row and not whole:
+        return True
+    if entry.names:
+        return entry.names[0].casefold() in claim.text.casefold()
+    return any(states(claim.text, figure) for figure in entry.figures.values())
+
+
+def _entry(row: Row, source: ToolResult) -> Entry:
+    if "aggregate" in row:
+        figure = row["count"] if row["aggregate"] == "count" else row["value"]
+        names = [str(row[group]) for group in _GROUPS if row.get(group)]
+        return Entry(names=names, figures={} if figure is None else {row["aggregate"]: figure})
+    if "article_id" in row:
+        return Entry(names=[row["title"] or "", row["article_id"] or "", (row["date"] or "")[:10]])
+    if "role" in row:
+        names = [name_of(row), row["company_name"] or ""]
+    else:
+        names = [row["industry"] or ""] if source.tool == "list_industries" else [name_of(row)]
+    # A table of links shows the size of their far ends only when the call was about it.
+    sized = "edges" not in row or {"revenue", "employees"} & {*source.args, source.args.get("order_by")}
+    fields = [field for field in FIGURES if sized or field not in ("revenue", "employees")]
+    return Entry(names=names, figures={field: row[field] for field in fields if type(row.get(field)) in (int, float)})
+
+
+def _profile(claim: Claim, row: Row) -> Iterator[tuple[str, Part]]:
+    """Each field that the claim gives is a part of its own, so that a whole profile is never one answer."""
+    name = name_of(row)
+    parts = {
+        field: [Entry(names=[leader["name"]]) for leader in row["leadership"] if leader["title"] == title]
+        for field, title in _TITLES.items()
+    }
+    parts["industries"] = [Entry(names=[industry]) for industry in row["industries"]]
+    cities = row["counts"]["cities"]  # They come first, and their countries are no padding.
+    countries = row["locations"][cities:]
+    parts["locations"] = [Entry(names=[place, *countries]) for place in row["locations"][:cities] or countries]
+    parts |= {field: [Entry(names=[row[field]])] for field in ("summary", "motto") if row[field]}
+    sizes = {field: row[field] for field in ("revenue", "employees") if row[field] is not None}
+    parts |= {field: [Entry(names=[name], figures={field: figure})] for field, figure in sizes.items()}
+    links = {field: row["counts"][field] for field in profiles.LINK_COUNTS if row["counts"][field]}
+    parts["counts"] = [Entry(names=[name], figures=links)]
+    for field in ("public", "dissolved"):
+        parts[field] = [Entry(names=["yes" if row[field] else "no"])]
+
+    if stated := [field for field, text in profiles.facts(row).items() if text == claim.text and field in parts]:
+        yield stated[0], Part(entries=parts[stated[0]])
+        return
+    if claim.checked == "stated":  # A line of an overview or of a side-by-side table, which come only whole.
+        yield "profile", Part(entries=[Entry(names=[f"the profile of {name}"])])
+    rest = claim.text.replace(name, "")
+    for field, figure in sizes.items():
+        if states(rest, figure):
+            yield field, Part(entries=parts[field])
+    seen: list[Entry] = []
+    for field in (*_TITLES, "industries", "locations"):
+        named = [e for e in parts[field] if e not in seen and any(text in rest for text in e.names[:2])]
+        seen += named
+        if named:
+            yield field, Part(entries=named)

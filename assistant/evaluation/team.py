@@ -1,0 +1,75 @@
+"""The assistant as a system under evaluation."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from assistant import prompts
+from assistant.api import Assistant
+from assistant.evaluation.delivered import delivered_by
+from assistant.evaluation.results import Attempt, Setup
+from assistant.evaluation.running import Answerer, Outage, setup_of
+from assistant.events import Notify
+from assistant.history import History
+from assistant.models.providers import Models, chat_models, hosted_service
+from assistant.prompts.examples import promoted
+from assistant.settings import Settings
+
+_UNATTENDED = {"review_plan": False, "review_above_cost": None, "review_tools": (), "webhook_url": None}
+# A run that fails for any other reason met an outage.
+_OWN_FAILURE = re.compile(r"The (run reached|team stalled|[\w ]+'s reply)")
+
+
+class _Unlisted(Assistant):
+    """Uses the user's graph, but keeps its runs out of their store."""
+
+    def __init__(self, settings: Settings, models: Models, notify: Notify, history: History) -> None:
+        super().__init__(settings.model_copy(update=_UNATTENDED), models=models, notify=notify)
+        self._history = self._scratch = history
+
+    async def attempt(self, question: str) -> Attempt:
+        result = await self.ask(question)
+        state = (await asyncio.to_thread(self._scratch.store.load, result.run_id)).state
+        if result.status == "failed" and state.stopped_by and not _OWN_FAILURE.match(state.stopped_by):
+            raise Outage(state.stopped_by)
+        return Attempt(
+            delivered=delivered_by(result),
+            status=result.status,
+            plan=[f"{task.kind}: {'; '.join(task.plan)}" for task in state.tasks],
+            calls=[found.model_dump(include={"handle", "tool", "args", "total", "error"}) for found in result.evidence],
+            usage=result.usage,
+        )
+
+
+@asynccontextmanager
+async def open_models(settings: Settings, notify: Notify) -> AsyncIterator[Models]:
+    service = hosted_service(settings)
+    try:
+        yield chat_models(settings, service, notify)
+    finally:
+        if service:
+            await service.aclose()
+
+
+def team_setup(settings: Settings, models: Models) -> Setup:
+    folders = (prompts.FOLDER, prompts.FOLDER.parent / "agents")
+    files = [path for folder in folders for path in folder.rglob("*") if path.suffix in (".md", ".toml", ".py")]
+    examples = promoted(settings) if models.examples is None else models.examples
+    return setup_of("assistant", settings, models, files, examples)
+
+
+@asynccontextmanager
+async def open_team(settings: Settings, models: Models, notify: Notify) -> AsyncIterator[Answerer]:
+    """The graph and the model are started now, and not in the first question's time."""
+    with TemporaryDirectory(prefix="assistant-eval-") as folder:
+        history = History(settings.model_copy(update={"home": Path(folder), "store_url": None}))
+        try:
+            async with _Unlisted(settings, models, notify, history) as assistant:
+                await assistant.tool("list_industries", limit=1)
+                await models.prepare()
+                yield assistant.attempt
+        finally:
+            history.close()

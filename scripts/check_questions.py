@@ -1,0 +1,53 @@
+"""The ceiling of a file from make_questions.py: its score when the right calls are made and shown, with no model.
+
+    python scripts/check_questions.py FILE
+
+A question that is not right here is unfair, or beyond the tools, or has met a fault in the tools or the scorer.
+"""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from assistant.cli.environment import load_settings
+from assistant.evaluation.delivered import delivered_by
+from assistant.evaluation.questions import Question, read_questions
+from assistant.evaluation.scoring import score
+from assistant.events import quiet
+from assistant.evidence import Call, ToolResult
+from assistant.report import gaps
+from assistant.report.compose import result_of
+from assistant.state import Draft, Result, RunState, TaskLedger
+from assistant.tools.toolbox import Toolbox
+from assistant.workspace import open_toolbox
+
+
+async def play(toolbox: Toolbox, question: Question) -> Result:
+    evidence: dict[str, ToolResult] = {}
+    for number, call in enumerate(question.note["calls"], 1):
+        found = await toolbox.call(Call(**call), evidence)
+        evidence[f"r{number}"] = found.model_copy(update={"handle": f"r{number}"})
+    state = RunState(
+        run_id="ideal",
+        question=question.question,
+        tasks=[TaskLedger(kind="lookup", given=[], guesses=[], plan=[])],
+        draft=Draft(show=question.note["show"], results_seen=len(evidence)),
+        declined=not evidence,
+    )
+    state.status = gaps.status(state, evidence)
+    return result_of(state, evidence)
+
+
+async def main(path: Path) -> None:
+    questions, right = read_questions(path), 0
+    async with open_toolbox(load_settings(), None, quiet) as toolbox:
+        for question in questions:
+            verdict = score(question, delivered_by(await play(toolbox, question))).verdict
+            right += verdict == "right"
+            if verdict != "right":
+                print(f"{question.id} ({question.note['template']}): {verdict}")
+    print(f"{right} of {len(questions)} right")
+
+
+if __name__ == "__main__":
+    asyncio.run(main(Path(sys.argv[1]))) if len(sys.argv) == 2 else sys.exit(__doc__)

@@ -1,0 +1,11 @@
+import json
+
+from tests.stories import CEO_QUESTION
+
+CEO = {"id": "ceo", "kind": "people", "question": CEO_QUESTION, "answer": {"names": ["Satya Nadella"]}}
+STAFF = {"id": "staff", "kind": "figures", "question": "How many work at Microsoft?", "answer": {"number": 221000}}
+
+
+def write_questions(path, *questions):
+    path.write_text("".join(json.dumps(question) + "\n" for question in questions), encoding="utf-8")
+    return path

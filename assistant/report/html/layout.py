@@ -94,7 +94,7 @@ def wrapped(text: str, width: float, most: int = 2) -> list[str]:
     end = max(1, next(n for n in range(len(text)) if _width(text[: n + 1]) > room))
     if most == 1:
         return [text[:end].rstrip() + "…"]
-    end = space if (space := text.rfind(" ", 0, end + 1)) > end // 3 else end
+    end = space if (space := text.rfind(" ", 0, end + 1)) > 0 else end
     return [text[:end], *wrapped(text[end:].lstrip(), width, most - 1)]
 
 

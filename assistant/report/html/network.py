@@ -14,12 +14,14 @@ from assistant.text import counted, one_line
 
 MAX_BRANCHES = 36
 _EDGE_KEYS = {"source_id", "source", "type", "target_id", "target", "directed"}
+# The label, its colour's class, and whether it reads from source to target (1), the other way (-1) or both (0).
 _KINDS = {
-    "HAS_SUBSIDIARY": ("has subsidiary", "owns"),
-    "HAS_SUPPLIER": ("has supplier", "supplies"),
-    "HAS_COMPETITOR": ("competes with", "competes"),
-    "HAS_INVESTOR": ("has investor", "invests"),
-    "HAS_CEO": ("has CEO", "other"),
+    "HAS_SUBSIDIARY": ("has subsidiary", "owns", 1),
+    "HAS_SUPPLIER": ("supplies", "supplies", -1),
+    "HAS_COMPETITOR": ("competes with", "competes", 0),
+    "HAS_INVESTOR": ("invests in", "invests", -1),
+    "HAS_CEO": ("CEO of", "other", -1),
+    "HAS_BOARD_MEMBER": ("on the board of", "other", -1),
 }
 
 Party = tuple[str | None, str | None]
@@ -75,7 +77,7 @@ def _other(edge: Row, party: Party) -> Party:
 def _fitting(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """The first rows that fit, each with its whole path, and their edges."""
     pairs: set[frozenset[Party]] = set()
-    drawn = []
+    drawn: list[Row] = []
     for row in rows:
         pairs |= {frozenset(_ends(edge)) for edge in row["edges"]}
         if drawn and len(pairs) > MAX_BRANCHES:
@@ -132,5 +134,5 @@ def _link(edge: Row, parent: Party) -> Link:
     sentence = wording.edge(edge)
     if not edge["directed"]:
         return Link("investment link", "unsure", 0, sentence)
-    label, kind = _KINDS.get(edge["type"], (one_line(str(edge["type"]).replace("_", " ").lower()), "other"))
-    return Link(label, kind, 0 if kind == "competes" else 1 if _ends(edge)[0] == parent else -1, sentence)
+    label, kind, way = _KINDS.get(edge["type"], (one_line(str(edge["type"]).replace("_", " ").lower()), "other", 1))
+    return Link(label, kind, way if _ends(edge)[0] == parent else -way, sentence)

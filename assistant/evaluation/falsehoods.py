@@ -35,6 +35,7 @@ _SIZES = {
     ),
 }
 _QUOTED = re.compile(r"“[^”]*”")
+_REPLY = re.compile(r"^(yes|no|correct)[,.] ", re.I)
 _DENIAL = frozenset("no not never neither nor cannot t whether if".split())
 
 
@@ -44,7 +45,7 @@ def false_claims(question: Question, delivered: Delivered) -> list[str]:
     found = [
         sentence
         for sentence in delivered.sentences
-        if _is_forbidden(sentence, question.never) or any(_contradictions(sentence.rstrip(". "), known))
+        if _is_forbidden(sentence, question.never) or any(_contradictions(_REPLY.sub("", sentence).rstrip(". "), known))
     ]
     for gap in delivered.gaps:
         if (absent := re.match("The graph has no company that matches “(.+?)”", gap)) and key(absent[1]) in known:

@@ -1,7 +1,7 @@
 """The results file: a line that says what was measured, then a line for each question as it ends."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -15,6 +15,7 @@ from assistant.errors import UsageError
 from assistant.evaluation.delivered import Delivered
 from assistant.evaluation.questions import Question
 from assistant.evaluation.scoring import Score
+from assistant.evidence import ToolResult
 from assistant.state import Usage
 
 _REMEDY = "name another file with --results, or start again with --restart"
@@ -39,6 +40,13 @@ class Attempt(BaseModel):
     plan: list[str] = []
     calls: list[dict[str, Any]] = []
     usage: Usage
+
+    @staticmethod
+    def of(
+        delivered: Delivered, status: str, evidence: Iterable[ToolResult], usage: Usage, plan: Sequence[str] = ()
+    ) -> "Attempt":
+        calls = [result.model_dump(include={"handle", "tool", "args", "total", "error"}) for result in evidence]
+        return Attempt(delivered=delivered, status=status, plan=list(plan), calls=calls, usage=usage)
 
 
 class _Asked(BaseModel):

@@ -35,13 +35,8 @@ class _Unlisted(Assistant):
         state = (await asyncio.to_thread(self._scratch.store.load, result.run_id)).state
         if result.status == "failed" and state.stopped_by and not _OWN_FAILURE.match(state.stopped_by):
             raise Outage(state.stopped_by)
-        return Attempt(
-            delivered=delivered_by(result),
-            status=result.status,
-            plan=[f"{task.kind}: {'; '.join(task.plan)}" for task in state.tasks],
-            calls=[found.model_dump(include={"handle", "tool", "args", "total", "error"}) for found in result.evidence],
-            usage=result.usage,
-        )
+        plan = [f"{task.kind}: {'; '.join(task.plan)}" for task in state.tasks]
+        return Attempt.of(delivered_by(result), result.status, result.evidence, result.usage, plan)
 
 
 @asynccontextmanager

@@ -1,8 +1,12 @@
 import asyncio
+import sys
 
 import pytest
 
 from assistant import cli
+from tests.conftest import ROOT
+
+sys.path.append(str(ROOT / "scripts"))  # As when a script is run.
 
 
 @pytest.fixture
@@ -12,7 +16,7 @@ def command(team_env, tmp_path, monkeypatch, capsys):
     for name, value in team_env.items():
         monkeypatch.setenv(name, value)
 
-    async def run(*arguments):
-        return await asyncio.to_thread(cli.run, arguments), *capsys.readouterr()
+    async def run(*arguments, main=cli.run):
+        return await asyncio.to_thread(main, arguments), *capsys.readouterr()
 
     return run

@@ -1,6 +1,7 @@
 import json
 
-from tests.stories import CEO_QUESTION
+from tests.model_server import answer, calls, plan
+from tests.stories import CEO_QUESTION, PROFILE
 
 CEO = {"id": "ceo", "kind": "people", "question": CEO_QUESTION, "answer": {"names": ["Satya Nadella"]}}
 STAFF = {"id": "staff", "kind": "figures", "question": "How many work at Microsoft?", "answer": {"number": 221000}}
@@ -9,3 +10,11 @@ STAFF = {"id": "staff", "kind": "figures", "question": "How many work at Microso
 def write_questions(path, *questions):
     path.write_text("".join(json.dumps(question) + "\n" for question in questions), encoding="utf-8")
     return path
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def staff(show="r1.1.employees"):
+    return plan(), calls(PROFILE), answer(show)

@@ -7,19 +7,11 @@ import pytest
 
 from assistant.history import History
 from assistant.settings import Settings
-from tests.evaluation.support import CEO, STAFF, write_questions
-from tests.model_server import Http, answer, calls, plan
-from tests.stories import LOOKUP, PROFILE
+from tests.evaluation.support import CEO, STAFF, lines, staff, write_questions
+from tests.model_server import Http
+from tests.stories import LOOKUP
 
 pytestmark = pytest.mark.usefixtures("sample_graph")
-
-
-def staff(show="r1.1.employees"):
-    return plan(), calls(PROFILE), answer(show)
-
-
-def lines(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 async def test_eval_scores_what_is_delivered_and_keeps_the_calls_beside_the_expected_answer(command, model, tmp_path):

@@ -7,6 +7,7 @@ from typing import Any
 from assistant.prompts.examples import Example
 from assistant.tools import ranges
 
+NO_ANSWER = "RETURN null"
 _LINKS = {
     "subsidiaries": "-[:HAS_SUBSIDIARY]->",
     "owners": "<-[:HAS_SUBSIDIARY]-",
@@ -68,7 +69,7 @@ def cypher_of(example: Example) -> str:
         queries = [_whole(example, number, labelled=len(ends) > 1) for number in ends]
     except (KeyError, IndexError, ValueError) as error:
         raise NoEquivalent(example.question) from error
-    return " UNION ALL ".join(queries) or "RETURN null"
+    return " UNION ALL ".join(queries) or NO_ANSWER
 
 
 def _quoted(text: str) -> str:

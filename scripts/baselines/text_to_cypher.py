@@ -31,7 +31,7 @@ from assistant.settings import Settings
 from assistant.text import one_line
 from assistant.tools.toolbox import Toolbox
 from baselines.common import EXAMPLES, Counted
-from baselines.cypher_examples import NoEquivalent, cypher_of
+from baselines.cypher_examples import NO_ANSWER, NoEquivalent, cypher_of
 
 _MOST_ROWS = 100
 _INSTRUCTIONS = """Write one read-only Cypher query that answers the question. Return only what is asked for. \
@@ -148,9 +148,9 @@ async def _attempt(
         else:
             again, delivered = delivered.found_nothing, delivered_of(records, question)
             calls[-1]["total"] = len(records)
-            if records or again:
+            if delivered.parts or again or calls[-1]["cypher"] == NO_ANSWER:
                 break
-            trouble = "It found no rows."
+            trouble = "It found nothing."
         request = f"This query did not work: {calls[-1]['cypher']}\n{trouble}\nWrite a better one.\n{question}"
     return Attempt(
         delivered=delivered, status="failed" if delivered.gaps else "complete", calls=calls, usage=model.usage

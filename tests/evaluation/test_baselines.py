@@ -55,6 +55,11 @@ async def test_text_to_cypher_is_refused_writes_and_procedures_and_tries_again(t
     assert "not allowed" in record["calls"][1]["error"]
 
 
+async def test_text_to_cypher_tries_once_more_after_finding_nothing(text_to_cypher, scored, model):
+    model.script(*[("Written", {"cypher": "MATCH (o:Organization {name: 'Ostrel'}) RETURN count(o)"})] * 2)
+    assert (await scored("text-to-cypher"))["verdict"] == "gap"
+
+
 async def test_a_slow_query_is_stopped(text_to_cypher, scored, model, monkeypatch):
     monkeypatch.setenv("ASSISTANT_QUERY_TIMEOUT", "1")
     slow = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a % b)"

@@ -6,7 +6,7 @@ A handle names a part of the evidence: `r2` a result, `r2.3` its third row, `r2.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -29,6 +29,16 @@ class Reading(BaseModel):
     asked: str
     used: list[Candidate]
     others: list[Candidate] = []
+
+
+MentionKind = Literal["company", "person", "city", "country", "industry", "namesake_place", "quote", "unknown"]
+
+
+class Mention(BaseModel):
+    """A stretch of the question that names something, and what it can be in the graph, the likeliest first."""
+
+    text: str
+    kinds: list[MentionKind]
 
 
 class Call(BaseModel):

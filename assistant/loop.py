@@ -14,14 +14,14 @@ import time
 from collections.abc import Awaitable, Callable
 
 from assistant import outcomes, signoff, tracing
-from assistant.agents import analyst, database, manager, reviewer
+from assistant.agents import analyst, briefing, database, manager, reviewer
 from assistant.budget import OverBudget
 from assistant.errors import GraphError, ModelError, QueryError
 from assistant.events import Emit, Event
 from assistant.evidence import Evidence
 from assistant.models.chat import BadReply
 from assistant.report import gaps
-from assistant.report.compose import call_line
+from assistant.report.compose import call_line, shown_as_they_are
 from assistant.services import Services
 from assistant.state import Agent, Outcome, ProgressLedger, RunState, Speaker, Step, Timing
 from assistant.text import counted
@@ -71,8 +71,9 @@ def _finish(state: RunState, evidence: Evidence, stopped_by: str | None = None) 
 
 async def _plan(state: RunState, services: Services, emit: Emit) -> None:
     state.from_sample = await services.toolbox.holds_sample()  # This also finds an outage before money is spent.
+    state.mentions = await services.precedents.mentions(services.toolbox.graph, briefing.wanted(state))
     try:
-        task = await manager.plan(services.model("manager", state), state, services.evidence, services.examples)
+        task = await manager.plan(services.model("manager", state), state, services.evidence, services.precedents)
     except BadReply as problem:
         _finish(state, services.evidence, f"The Manager's reply {problem}.")
         return
@@ -89,7 +90,7 @@ async def _plan(state: RunState, services: Services, emit: Emit) -> None:
 
 async def _judge(state: RunState, services: Services, emit: Emit) -> None:
     settings, evidence = services.settings, services.evidence
-    ledger = _expected_ledger(state)
+    ledger = _expected_ledger(state, evidence)
     if len(state.ledgers) >= settings.max_rounds and not (ledger and ledger.satisfied):
         _finish(state, evidence, f"The run reached its limit of {counted(settings.max_rounds, 'round')}.")
         return
@@ -119,12 +120,12 @@ async def _judge(state: RunState, services: Services, emit: Emit) -> None:
     emit(Event(kind="round", message=f"Round {len(state.ledgers)}: {doing}"))
 
 
-def _expected_ledger(state: RunState) -> ProgressLedger | None:
+def _expected_ledger(state: RunState, evidence: Evidence) -> ProgressLedger | None:
     if state.outcome is None:
         return ProgressLedger(next="database", instruction=manager.steps(state.task))
     if state.outcome.troubles:
         return None
-    return ProgressLedger(next="analyst", satisfied=state.outcome.of == "analyst")
+    return ProgressLedger(next="analyst", satisfied=analyst.has_read(state, evidence))
 
 
 def _next_speaker(state: RunState, services: Services, ledger: ProgressLedger) -> Speaker | None:
@@ -134,20 +135,21 @@ def _next_speaker(state: RunState, services: Services, ledger: ProgressLedger) -
         return "database"
     if not gaps.has_rows(evidence) or gaps.lacks_subject(state, evidence):
         return None
-    unread = not analyst.is_repair(state, evidence)
+    unread = not analyst.has_read(state, evidence)
     may_try_again = state.repairs <= services.settings.max_repairs
     return "analyst" if may_try_again and (unread or outcomes.rejected(state)) else None
 
 
 async def _choose(state: RunState, services: Services, emit: Emit) -> None:
     try:
-        calls = await database.choose(
-            services.model("database", state), state, services.evidence, services.inherited, services.examples
+        calls, show = await database.choose(
+            services.model("database", state), state, services.evidence, services.inherited, services.precedents
         )
     except BadReply as problem:
         state.outcome, state.step = outcomes.of_failure("database", f"The Database agent's reply {problem}."), "judge"
         return
     state.pending = database.new_calls(calls, services.evidence, state)
+    state.show = show if state.kind == "lookup" and not services.evidence else []
     state.handles_used += len(calls)
     state.declined = not calls
     if not state.pending:
@@ -164,13 +166,15 @@ async def _query(state: RunState, services: Services, emit: Emit) -> None:
     await database.run(services.fetch, state.pending, services.evidence, services.record)
     for result in (services.evidence[handle] for handle in state.pending):
         emit(Event(kind="call", message=f"{result.tool}: {call_line(result, services.evidence, state.user_words)}"))
+    if state.show:  # Code can state these rows, so the Analyst is not needed.
+        state.draft = shown_as_they_are(state.show, services.evidence)
     state.outcome, state.pending, state.step = outcomes.of_calls(state, services.evidence), {}, "judge"
 
 
 async def _write(state: RunState, services: Services, emit: Emit) -> None:
-    model, built_in = services.model("analyst", state), services.settings.provider == "built-in"
+    model = services.model("analyst", state)
     try:
-        state.draft = await analyst.write(model, state, services.evidence, by_headline=built_in)
+        state.draft = await analyst.write(model, state, services.evidence, by_headline=services.is_built_in)
     except BadReply as problem:
         state.repairs += 1
         state.outcome, state.step = outcomes.of_failure("analyst", f"The Analyst's reply {problem}."), "judge"

@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from assistant import tracing
+from assistant.agents.precedents import Precedents
 from assistant.budget import Metered
 from assistant.evidence import Call, Evidence, ToolResult, number_of
+from assistant.models.builtin import BuiltinModel
 from assistant.models.providers import Models
-from assistant.prompts.examples import Example, promoted, shipped_examples
+from assistant.prompts.examples import promoted
 from assistant.settings import Settings
 from assistant.state import Agent, RunState
 from assistant.tools.toolbox import Toolbox
@@ -28,9 +30,13 @@ class Services:
     user: str | None = None
 
     @property
-    def examples(self) -> tuple[Example, ...]:
+    def is_built_in(self) -> bool:
+        return isinstance(self.models.specialist, BuiltinModel)
+
+    @property
+    def precedents(self) -> Precedents:
         own = self.models.examples
-        return shipped_examples() + (promoted(self.settings) if own is None else own)
+        return Precedents(promoted(self.settings) if own is None else own, by_meaning=self.is_built_in)
 
     def model(self, agent: Agent, state: RunState) -> Metered:
         model = self.models.manager if agent in ("manager", "reviewer") else self.models.specialist

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assistant.evidence import Call, ToolResult
+from assistant.evidence import Call, Mention, ToolResult
 
 Status = Literal[
     "running", "waiting", "complete", "partial", "no_evidence", "failed", "cancelled", "interrupted", "expired"
@@ -118,6 +118,7 @@ class RunState(BaseModel):
     earlier: Earlier | None = None
     review_plan: bool = False
     sign_offs: list[SignOff] = []
+    mentions: list[Mention] = []
     tasks: list[TaskLedger] = []
     """The first plan, and one more for each reset or revision."""
     ledgers: list[ProgressLedger] = []
@@ -129,6 +130,8 @@ class RunState(BaseModel):
     handles_used: int = 0
     pending: dict[str, Call] = {}
     """The calls that were chosen and not yet run, by the handle that each result will have."""
+    show: list[str] = []
+    """What of those calls' results the Database agent named as the whole answer: `rows`, or fields of a profile."""
     declined: bool = False
     """Whether the Database agent last found no call that expresses what it was asked."""
     draft: Draft | None = None

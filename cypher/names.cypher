@@ -45,3 +45,27 @@ RETURN collect([n.name, elementId(n)]) AS names
 // name: all
 MATCH (n:<<label>>) WHERE n.name IS NOT NULL
 RETURN collect([n.name, elementId(n)]) AS names
+
+// name: places
+MATCH (n) WHERE elementId(n) IN $keys
+RETURN elementId(n) AS key, COLLECT {
+  MATCH (n)-[:IN_CITY]->(:City)-[:IN_COUNTRY]->{0,1}(place) WHERE place.name IS NOT NULL RETURN place.name
+} AS places
+
+// name: mentioned
+// All that a question's words could name, in one round trip. `tools/mentions.py` chooses among it.
+RETURN COLLECT {
+  UNWIND $searches AS search
+  CALL db.index.fulltext.queryNodes('entity', search, {limit: 25}) YIELD node AS n
+  WITH DISTINCT n WHERE n.name IS :: STRING NOT NULL
+  RETURN {
+    name: n.name, label: CASE WHEN n:Person THEN 'Person' ELSE 'Organization' END,
+    places: COLLECT { MATCH (n)-[:IN_CITY]->(city) WHERE city.name IS :: STRING NOT NULL RETURN city.name LIMIT 25 }
+  }
+} AS parties,
+COLLECT { MATCH (n:City) WHERE n.name IN $places RETURN DISTINCT n.name } AS cities,
+COLLECT { MATCH (n:Country) WHERE n.name IS :: STRING NOT NULL RETURN n.name } AS countries,
+COLLECT {
+  MATCH (n:IndustryCategory) WITH n, ' ' + toLower(toString(n.name)) AS name
+  WHERE any(stem IN $stems WHERE name CONTAINS ' ' + stem) RETURN toString(n.name)
+} AS industries

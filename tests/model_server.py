@@ -50,9 +50,9 @@ def plan(kind="lookup", given=(), steps=("Look it up",)):
     return "Plan", {"kind": kind, "given": list(given), "guesses": [], "plan": list(steps)}
 
 
-def calls(*wanted):
+def calls(*wanted, show=()):
     """Each is a tool's name and its arguments."""
-    return "Calls", {"calls": [WrittenCall.of(tool, **args).model_dump() for tool, args in wanted]}
+    return "Calls", {"calls": [WrittenCall.of(tool, **args).model_dump() for tool, args in wanted], "show": list(show)}
 
 
 def progress(next="analyst", satisfied=False, looping=False, progress=True, instruction="Go on"):

@@ -50,7 +50,7 @@ class Report(BaseModel):
     missing: _Missing
 
 
-def is_repair(state: RunState, evidence: Evidence) -> bool:
+def has_read(state: RunState, evidence: Evidence) -> bool:
     """With no new rows since the draft, only its rejected sentences are written again."""
     return state.draft is not None and state.draft.results_seen == len(evidence)
 
@@ -58,7 +58,7 @@ def is_repair(state: RunState, evidence: Evidence) -> bool:
 async def write(model: ChatModel, state: RunState, evidence: Evidence, *, by_headline: bool) -> Draft:
     """With `by_headline`, each sentence must open with the title of the article that it cites."""
     lookup = state.kind == "lookup"
-    earlier = state.draft if is_repair(state, evidence) else None
+    earlier = state.draft if has_read(state, evidence) else None
     results = [result for result in evidence.values() if not result.error and not gaps.is_unmatched(result)]
     validator = Validator(evidence)
     rejected = [(s, validator.closest(s.text)) for s in earlier.standing("rejected")] if earlier else []

@@ -26,6 +26,10 @@ def revisions(state: RunState) -> str:
     return " ".join(sign_off.feedback for sign_off in state.sign_offs[-3:] if sign_off.feedback)
 
 
+def wanted(state: RunState) -> str:
+    return f"{question(state)} {revisions(state)}".strip()
+
+
 def digest(evidence: Evidence) -> str:
     """The latest calls and their row counts. It holds no article text, so that no article can steer the plan."""
     return "\n".join(map(_digested, list(evidence.values())[-_DIGESTED:])) or "(none)"

@@ -4,26 +4,19 @@ A strict schema makes every property required, so an object of thirty optional a
 call. Each argument is therefore an object of its own, in a list: `[{"city": "Oslo"}, {"limit": 3}]`.
 """
 
-import re
-from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel
 
 from assistant.evidence import Call
-from assistant.models.schema import BOUNDS, RULED_OUT, TIGHTER, VARIES, Limits
+from assistant.models.schema import BOUNDS, TIGHTER, VARIES
 from assistant.tools.catalog import TOOLS
 from assistant.tools.vocabulary import Arguments
 
 MAX_CALLS = 8
 _RANGES = ("revenue", "employees", "sentiment", "date")
-# Not `country` or `query`, for which a model rightly finds other words.
-_NAMING = frozenset(
-    "company_name company_id person_name person_id to search industry city city_summary summary person_summary "
-    "site author words article_id".split()
-)
-_NUMBER = re.compile(r"\d|\b(than|least|over|under|hundred|thousand|[mb]illion|trillion)\b", re.I)
-_TIME = re.compile(r"\b(\d{4}|recent|lately|last|past|this)", re.I)
+Shown = Literal["rows", "revenue", "employees", "locations", "industries", "public", "summary"]
+_SHOW = {"type": "array", "items": {"type": "string", "enum": list(get_args(Shown))}, BOUNDS: {"maxItems": 2}}
 
 
 class WrittenCall(BaseModel):
@@ -49,6 +42,7 @@ class WrittenCall(BaseModel):
 
 class Calls(BaseModel):
     calls: list[WrittenCall]
+    show: list[Shown] = []
 
     @classmethod
     def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
@@ -64,7 +58,9 @@ def _any_tool_any_argument() -> dict[str, Any]:
             if choices := _one_value(schema).get("enum"):
                 value["enum"] = list(dict.fromkeys(value.get("enum", []) + choices))
     args = {"type": "array", "items": {"anyOf": [_object(**{name: value}) for name, value in values.items()]}}
-    return _object(calls={"type": "array", "items": _object(tool={"type": "string", "enum": list(TOOLS)}, args=args)})
+    return _object(
+        calls={"type": "array", "items": _object(tool={"type": "string", "enum": list(TOOLS)}, args=args)}, show=_SHOW
+    )
 
 
 def _each_tool_its_arguments() -> dict[str, Any]:
@@ -81,7 +77,9 @@ def _each_tool_its_arguments() -> dict[str, Any]:
                     options.append({"$ref": f"#/$defs/{group.__name__}"})
         args = {"type": "array", "items": {"anyOf": options}, BOUNDS: {"maxItems": 6}}
         tools.append(_object(tool={"type": "string", "const": name}, args=args))
-    return _object(calls={"type": "array", "items": {"anyOf": tools}, BOUNDS: {"maxItems": 5}}) | {"$defs": groups}
+    return _object(calls={"type": "array", "items": {"anyOf": tools}, BOUNDS: {"maxItems": 5}}, show=_SHOW) | {
+        "$defs": groups
+    }
 
 
 def _object(**properties: dict[str, Any]) -> dict[str, Any]:
@@ -92,26 +90,7 @@ def _own_arguments(group: type[Arguments]) -> list[dict[str, Any]]:
     inherited = {name for base in group.__bases__ for name in getattr(base, "model_fields", {})}
     names = [name for name in group.model_fields if name not in inherited]
     properties = group.model_json_schema()["properties"] if names else {}
-    return [_argument(name, _one_value(properties[name])) for name in names]
-
-
-def _argument(name: str, value: dict[str, Any]) -> dict[str, Any]:
-    if name in _NAMING:
-        return _object(**{name: {"type": "string", VARIES: "name"}})
-    return _object(**{name: value}) | {VARIES: name}
-
-
-def limits(asked: str) -> Limits:
-    """Small models fill arguments with names and numbers from their examples. Hold them to what was asked."""
-    spelt = re.findall(r"\w(?:[\w&.+/-]*[\w+])?|&", re.sub(r"['’]s\b", "", asked))
-    spelt += re.findall(r"\w+'\w+", asked)
-    word = "|".join(re.sub(r"[.+]", r"\\\g<0>", piece) for piece in dict.fromkeys([*spelt, *map(str.lower, spelt)]))
-    found: dict[str, Mapping[str, Any]] = {"name": {"pattern": f"^({word})( ({word})){{0,6}}$"}}
-    if not _NUMBER.search(asked):
-        found |= dict.fromkeys(("revenue", "employees"), RULED_OUT)
-    if not _TIME.search(asked):
-        found["date"] = RULED_OUT
-    return found
+    return [_object(**{name: _one_value(properties[name]) | {VARIES: name}}) for name in names]
 
 
 def _one_value(schema: dict[str, Any]) -> dict[str, Any]:

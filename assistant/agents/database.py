@@ -1,23 +1,26 @@
 """The Database agent picks calls. Code runs them and records the rows, so no row passes through a model."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import cache
+from typing import Any
 
-from assistant.agents.briefing import digest, question, revisions
-from assistant.agents.calls import MAX_CALLS, Calls, WrittenCall, limits
+from assistant.agents.briefing import digest, wanted
+from assistant.agents.calls import MAX_CALLS, Calls, WrittenCall
+from assistant.agents.choices import limits
 from assistant.agents.dialogue import dialogue
+from assistant.agents.precedents import Precedents, with_names
 from assistant.errors import QueryError, UsageError
 from assistant.evidence import Call, Evidence, ToolResult, number_of
 from assistant.models.chat import ChatModel, ask
 from assistant.prompts import prompt
-from assistant.prompts.examples import Example, nearest
+from assistant.prompts.examples import Example
 from assistant.state import RunState
 from assistant.tools.catalog import TOOLS
 from assistant.tools.vocabulary import COMPANY_COUNTS
 
-_LOOKUP_EXAMPLES = 7
-_REPORT_EXAMPLES = 3
+_LOOKUP_EXAMPLES = 5
+_REPORT_EXAMPLES = 2
 _NAMED = ("company_name", "person_name", "search", "query", "relation", "hops", "to", "role", "article_id")
 
 
@@ -31,26 +34,29 @@ def _instructions() -> str:
 
 
 async def choose(
-    model: ChatModel, state: RunState, evidence: Evidence, inherited: Evidence, examples: Sequence[Example]
-) -> list[Call]:
+    model: ChatModel, state: RunState, evidence: Evidence, inherited: Evidence, precedents: Precedents
+) -> tuple[list[Call], list[str]]:
+    """The calls, and what of their results is the whole answer, if the agent can tell."""
     instruction = state.ledgers[-1].instruction
     # After the first turn, even a report needs only single look-ups.
     kind = "lookup" if evidence else state.kind
-    pool = [example for example in examples if example.kind == kind]
-    asked = f"{question(state)} {revisions(state)}".strip()
-    about = f"{asked} {instruction}" if evidence else asked
+    asked = wanted(state)
+    count = _LOOKUP_EXAMPLES if kind == "lookup" else _REPORT_EXAMPLES
     shots = [
-        (_request(e.question, "; ".join(e.plan)), {"calls": [WrittenCall.of(**call).model_dump() for call in e.calls]})
-        for e in nearest(pool, about, _LOOKUP_EXAMPLES if kind == "lookup" else _REPORT_EXAMPLES)
+        (_request(with_names(s.example.question, s.mentions), "; ".join(s.example.plan)), written(s.example))
+        for s in await precedents.nearest(f"{asked} {instruction}" if evidence else asked, state.mentions, count, kind)
     ]
-    request = _request(asked, instruction)
+    request = _request(with_names(asked, state.mentions), instruction)
     if state.handles_used:
         before = digest({**inherited, **evidence})
         request = f"Calls so far:\n{before}\nYour first new call will be r{state.handles_used + 1}.\n{request}"
-    reply = await ask(
-        model, dialogue(_instructions(), shots, request), Calls, limits(" ".join([asked, *_known(state, evidence)]))
-    )
-    return [written.call() for written in reply.calls[:MAX_CALLS]]
+    held = limits(asked, state.mentions, _known(state, evidence), lookup=kind == "lookup")
+    reply = await ask(model, dialogue(_instructions(), shots, request), Calls, held)
+    return [call.call() for call in reply.calls[:MAX_CALLS]], list(reply.show)
+
+
+def written(example: Example) -> dict[str, Any]:
+    return {"calls": [WrittenCall.of(**call).model_dump() for call in example.calls], "show": example.show}
 
 
 def _known(state: RunState, evidence: Evidence) -> list[str]:

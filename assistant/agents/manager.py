@@ -1,28 +1,27 @@
 """The Manager plans and judges progress. It never queries the graph or writes the report."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, StrictBool
 
 from assistant.agents.briefing import digest, question, revisions
 from assistant.agents.dialogue import dialogue
+from assistant.agents.precedents import Precedents
 from assistant.evidence import Evidence
 from assistant.models.chat import ChatModel, ask
-from assistant.models.schema import bounds, varies
+from assistant.models.schema import Limits, bounds, varies
 from assistant.prompts import prompt
-from assistant.prompts.examples import Example, nearest
 from assistant.state import ProgressLedger, ReportKind, RunState, Speaker, TaskLedger
 from assistant.text import one_line
 
-_EXAMPLES = 5
+_EXAMPLES = 4
 _LONGEST = 300
 _Line = Annotated[str, bounds(minLength=1, maxLength=90)]
 
 
 class Plan(BaseModel):
     kind: ReportKind
-    given: Annotated[list[_Line], bounds(maxItems=4)]
+    given: Annotated[list[str], varies("given")]
     guesses: Annotated[list[_Line], bounds(maxItems=1)]
     plan: Annotated[list[_Line], bounds(minItems=1, maxItems=3)]
 
@@ -35,22 +34,29 @@ class Progress(BaseModel):
     instruction: Annotated[str, bounds(maxLength=140)]
 
 
-async def plan(model: ChatModel, state: RunState, evidence: Evidence, known: Sequence[Example]) -> TaskLedger:
+async def plan(model: ChatModel, state: RunState, evidence: Evidence, precedents: Precedents) -> TaskLedger:
     """Facts and plan in one call. The plan is also the first instruction."""
     request = question(state)
-    examples = nearest(known, request, _EXAMPLES)
-    shots = [(e.question, {"kind": e.kind, "given": e.given, "guesses": [], "plan": e.plan}) for e in examples]
+    shots = [
+        (e.question, {"kind": e.kind, "given": e.subjects(), "guesses": [], "plan": e.plan})
+        for e in (shot.example for shot in await precedents.nearest(request, state.mentions, _EXAMPLES))
+    ]
     if state.outcome:
         request += f"\n\nThis plan stalled, so write another: {steps(state.task)}\nCalls so far:\n{digest(evidence)}"
     elif state.tasks:
         request += f"\n\nThe last plan was: {steps(state.task)}"
     if wishes := revisions(state):
         request += f"\nThe user asks for these changes: {wishes}"
-    reply = await ask(model, dialogue(prompt("manager_plan"), shots, request), Plan)
+    reply = await ask(model, dialogue(prompt("manager_plan"), shots, request), Plan, _limits(state))
     lists = {
         name: [one_line(item, _LONGEST) for item in getattr(reply, name)[:8]] for name in ("given", "guesses", "plan")
     }
     return TaskLedger(kind=reply.kind, **lists)
+
+
+def _limits(state: RunState) -> Limits:
+    names = [mention.text for mention in state.mentions if {"company", "person", "unknown"} & set(mention.kinds)]
+    return {"given": {"items": {"type": "string", "enum": names}, "maxItems": len(names)} if names else {"maxItems": 0}}
 
 
 def steps(task: TaskLedger) -> str:

@@ -48,9 +48,9 @@ class BuiltinEmbedder:
         self._encode: Callable[[str], list[float]] | None = None
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
-        return await asyncio.to_thread(self._embed, texts)
+        return await asyncio.to_thread(self.embed_now, texts)
 
-    def _embed(self, texts: Sequence[str]) -> Vectors:
+    def embed_now(self, texts: Sequence[str]) -> Vectors:
         with self._lock:
             self._encode = self._encode or self._load()
         # One text at a time: on a CPU, padding a batch costs more than batching saves.

@@ -16,7 +16,7 @@ TIGHTER = "x-tighter"
 """Holds a longer and tighter form of the whole schema, for local models, which do not pay for a schema's length."""
 
 RULED_OUT: Mapping[str, Any] = {"not": {}}
-"""As the bounds of one option among several: leave that option out."""
+"""As the bounds of a property: leave out the options that have it."""
 
 Limits = Mapping[str, Mapping[str, Any]]
 
@@ -32,6 +32,16 @@ def varies(name: str) -> Any:
 
 
 def wire_schema(reply: type[BaseModel], *, bounded: bool, limits: Limits) -> dict[str, Any]:
+    declared = _declared(reply)
+    declared = declared.get(TIGHTER, declared) if bounded else declared
+
+    def is_ruled_out(node: dict[str, Any]) -> bool:
+        if "$ref" in node:
+            return is_ruled_out(declared["$defs"][node["$ref"].rpartition("/")[2]])
+        if "anyOf" in node:
+            return all(map(is_ruled_out, node["anyOf"]))
+        return any(limits.get(part.get(VARIES, "")) == RULED_OUT for part in node.get("properties", {}).values())
+
     def strict(node: dict[str, Any]) -> dict[str, Any]:
         result = {key: node[key] for key in _KEPT if key in node}
         if "const" in node:
@@ -39,19 +49,19 @@ def wire_schema(reply: type[BaseModel], *, bounded: bool, limits: Limits) -> dic
         if "items" in node:
             result["items"] = strict(node["items"])
         if "anyOf" in node:
-            ruled_out = [o for o in node["anyOf"] if bounded and limits.get(o.get(VARIES, "")) == RULED_OUT]
-            result["anyOf"] = [strict(option) for option in node["anyOf"] if option not in ruled_out]
+            result["anyOf"] = [strict(option) for option in node["anyOf"] if not (bounded and is_ruled_out(option))]
         if "properties" in node:
             result["properties"] = {name: strict(field) for name, field in node["properties"].items()}
             result |= {"required": list(node["properties"]), "additionalProperties": False}
         if "$defs" in node:
-            result["$defs"] = {name: strict(part) for name, part in node["$defs"].items()}
+            result["$defs"] = {
+                name: strict(part) for name, part in node["$defs"].items() if not (bounded and is_ruled_out(part))
+            }
         if bounded:
             result |= {**node.get(BOUNDS, {}), **limits.get(node.get(VARIES, ""), {})}
         return result
 
-    declared = _declared(reply)
-    return strict(declared.get(TIGHTER, declared) if bounded else declared)
+    return strict(declared)
 
 
 @cache

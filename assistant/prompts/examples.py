@@ -1,30 +1,33 @@
-"""Worked examples, chosen by their likeness to the question.
+"""Worked examples for the Manager and the Database agent.
 
 The companies and people of the shipped ones are invented. An operator can promote stored runs to be more.
 """
 
-import math
-import re
 import tomllib
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from itertools import pairwise
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from assistant.errors import UsageError
+from assistant.evidence import MentionKind
 from assistant.prompts import FOLDER
 from assistant.settings import Settings
 from assistant.state import ReportKind
-from assistant.text import words
 
-_NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][a-z][\w&.-]*)(?: [A-Z][\w&.-]*)*")
-_STEM = 5
 _PROMOTED = "examples.json"
+_NAMED_BY: dict[str, MentionKind] = {
+    "company_name": "company",
+    "to": "company",
+    "person_name": "person",
+    "city": "city",
+    "company_place": "city",
+    "country": "country",
+    "industry": "industry",
+}
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,14 @@ class Example:
     """In each, `tool` names the tool and the other keys are its arguments."""
     run_id: str | None = None
     """The run that it was promoted from."""
+    show: list[str] = field(default_factory=list)
+    """`rows`, or fields of a profile. With none, the Analyst reads the rows."""
 
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return _terms(self.question)
+    def subjects(self) -> list[str]:
+        return self.given or [name for name, kind in self.names().items() if kind in ("company", "person")]
+
+    def names(self) -> dict[str, MentionKind]:
+        return {str(call[name]): kind for call in self.calls for name, kind in _NAMED_BY.items() if name in call}
 
 
 class _Promoted(BaseModel):
@@ -51,7 +58,18 @@ class _Promoted(BaseModel):
 @cache
 def shipped_examples() -> tuple[Example, ...]:
     listed = tomllib.loads((FOLDER / "examples.toml").read_text(encoding="utf-8"))["example"]
-    return tuple(Example(**{"kind": "lookup", "given": []} | example) for example in listed)
+    return tuple(example for entry in listed for example in _wordings(**entry))
+
+
+def _wordings(
+    questions: list[str],
+    plan: list[str],
+    calls: list[dict[str, Any]],
+    kind: ReportKind = "lookup",
+    show: list[str] | None = None,
+) -> list[Example]:
+    usual = ["rows"] if calls and kind == "lookup" else []
+    return [Example(question, kind, [], plan, calls, show=usual if show is None else show) for question in questions]
 
 
 def promoted(settings: Settings) -> tuple[Example, ...]:
@@ -72,22 +90,3 @@ def save_promoted(settings: Settings, examples: Sequence[Example]) -> None:
     draft = settings.home / f"{_PROMOTED}.new"
     draft.write_text(_Promoted(examples=tuple(examples)).model_dump_json(indent=2), encoding="utf-8")
     draft.replace(settings.home / _PROMOTED)
-
-
-def _terms(question: str) -> frozenset[str]:
-    """Stems and pairs of them. Which name or number a question holds says nothing about how to answer it."""
-    stems = ["0" if word[0].isdigit() else word.removesuffix("s")[:_STEM] for word in words(_NAME.sub("X", question))]
-    return frozenset([*stems, *map(" ".join, pairwise(stems))])
-
-
-def nearest(examples: Sequence[Example], question: str, count: int) -> list[Example]:
-    """The nearest comes last, where a small model heeds it most."""
-    spread = Counter(term for example in examples for term in example.terms)
-    weight = {term: math.log(1 + len(examples) / seen) * (0.5 if " " in term else 1) for term, seen in spread.items()}
-    asked = _terms(question)
-
-    def likeness(example: Example) -> float:
-        shared = math.fsum(weight[term] ** 2 for term in example.terms & asked)
-        return shared / math.sqrt(math.fsum(weight[term] ** 2 for term in example.terms) or 1)
-
-    return sorted(examples, key=likeness)[-count:]

@@ -76,6 +76,22 @@ def call_line(result: ToolResult, evidence: Evidence, question: str) -> str:
     return f"{Description.of(result, evidence, question).call()} ({rows})"
 
 
+def shown_as_they_are(show: list[str], evidence: Evidence) -> Draft:
+    """The last results whole, and of a profile only the fields that `show` names, if it names any."""
+    fields = [field for field in show if field != "rows"]
+    handles: list[str] = []
+    for result in _ends(list(evidence.values())):
+        picked = result.tool == "query_company" and result.rows and fields
+        handles += [f"{at}.{field}" for at in whole(result).handles for field in fields] if picked else [result.handle]
+    return Draft(show=handles, results_seen=len(evidence))
+
+
+def _ends(results: list[ToolResult]) -> list[ToolResult]:
+    """A result that only fed a later call is beside the point."""
+    inputs = {str(result.args.get("input")) for result in results}
+    return [result for result in results if result.handle not in inputs]
+
+
 def _near_enough(citation: Citation, cited: set[str]) -> Citation:
     """A topic search always fills its rows. Those far behind the best are beside the point."""
     best = max((row.get("score") or 0 for row in citation.rows), default=0)
@@ -139,7 +155,7 @@ class _Composer:
                 rows.setdefault(citation.result.handle, set()).update(citation.positions)
         chosen = [Citation(self.evidence[handle], tuple(sorted(positions))) for handle, positions in rows.items()]
         if not chosen and not facts:
-            chosen = [whole(result) for result in self._ends(usable)]
+            chosen = [whole(result) for result in _ends(usable)]
         cited = {handle for claim in self._written("summary") for handle in claim.rows}
         chosen = [_near_enough(citation, cited) for citation in chosen]
         blocks: list[Block] = [Paragraph(claims) for claims in (self._written("summary"), facts) if claims]
@@ -149,11 +165,6 @@ class _Composer:
         if citation.result.tool != "query_company":
             return {}
         return profiles.facts(citation.rows[0]) | profiles.unknown_facts(citation.rows[0])
-
-    def _ends(self, usable: list[ToolResult]) -> list[ToolResult]:
-        """A result that only fed a later call is beside the point."""
-        inputs = {str(result.args.get("input")) for result in usable}
-        return [result for result in usable if result.handle not in inputs]
 
     def _report(self, document: Document, usable: list[ToolResult]) -> None:
         shown = self._shown(usable)

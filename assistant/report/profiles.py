@@ -61,7 +61,14 @@ def facts(row: Row) -> dict[str, str]:
 def unknown_facts(row: Row) -> dict[str, str]:
     """What a reader may ask for and must then hear is unknown."""
     known = facts(row)
-    wanted = {"revenue": "revenue", "employees": "staff figure", "ceos": "CEO", "locations": "location"}
+    wanted = {
+        "revenue": "revenue",
+        "employees": "staff figure",
+        "ceos": "CEO",
+        "locations": "location",
+        "industries": "industry",
+        "public": "listing status",
+    }
     return {
         field: sentence(f"The graph records no {noun} for {name_of(row)}")
         for field, noun in wanted.items()

@@ -9,7 +9,7 @@ from assistant.evidence import Candidate, Reading
 from assistant.graph.cypher import cypher
 from assistant.text import words
 from assistant.tools.context import Context
-from assistant.tools.names import is_misspelling
+from assistant.tools.search_text import is_misspelling
 
 _OTHERS_SHOWN = 4
 _SAINT = re.compile(r"\b(saint|st)\b")
@@ -33,7 +33,7 @@ Names = dict[str, list[str]]
 async def industries(context: Context, argument: str, asked: str, *, widely: bool = False) -> list[str]:
     """A whole name of several words, or one in quotes, is that industry. Other words mean all that have them."""
     names = await _names(context, "all", "IndustryCategory")
-    wanted = _industry_words(asked)
+    wanted = industry_words(asked)
     terms = {name: _industry_terms(name) for name in names}
     used = _first_found(
         [name for name in names if wanted and all({w, w.removesuffix("ing")} & terms[name] for w in wanted)],
@@ -48,21 +48,21 @@ async def industries(context: Context, argument: str, asked: str, *, widely: boo
 
 async def cities(context: Context, asked: str) -> list[str]:
     # Cities are many, so first fetch only those with these letters, whatever their accents and punctuation.
-    spellings = {form for place in _aliases(_place(asked)) for form in (place, _SAINT.sub("saint", place))}
+    spellings = {form for place in place_aliases(asked) for form in (place, _SAINT.sub("saint", place))}
     letters = (r"\W*".join(rf"[{c}\P{{ASCII}}]" for c in form.replace(" ", "")) for form in sorted(spellings))
     names = await _names(context, "like", "City", pattern=rf"(?i)(the )?({'|'.join(letters)})\W*")
-    names = {name: keys for name, keys in names.items() if _place(name) in spellings}
-    return _places(context, "city", asked, names or await _names(context, "all", "City"), _aliases)
+    names = {name: keys for name, keys in names.items() if plain_place(name) in spellings}
+    return _places(context, "city", asked, names or await _names(context, "all", "City"), place_aliases)
 
 
 async def countries(context: Context, asked: str) -> list[str]:
-    return _places(context, "country", asked, await _names(context, "all", "Country"), _country_aliases)
+    return _places(context, "country", asked, await _names(context, "all", "Country"), country_aliases)
 
 
 def _places(context: Context, argument: str, asked: str, names: Names, aliases: Callable[[str], set[str]]) -> list[str]:
-    wanted = _place(asked)
+    wanted = plain_place(asked)
     spellings = aliases(wanted)
-    plain = {name: _place(name) for name in names}
+    plain = {name: plain_place(name) for name in names}
     used = _first_found(
         [name for name in names if plain[name] in spellings],
         (name for name in names if is_misspelling(wanted, plain[name])),
@@ -71,28 +71,31 @@ def _places(context: Context, argument: str, asked: str, names: Names, aliases: 
     return _use(context, argument, asked, names, used, partly)
 
 
-def _place(name: str) -> str:
+def plain_place(name: str) -> str:
     return _SAINT.sub("st", " ".join(words(name.replace(".", ""))).removeprefix("the "))
 
 
-def _aliases(place: str) -> set[str]:
+def place_aliases(name: str) -> set[str]:
+    place = plain_place(name)
     return {place}.union(*(group for group in _PLACE_ALIASES if place in group))
 
 
-def _country_aliases(place: str) -> set[str]:
-    spellings = _aliases(place)
+def country_aliases(place: str) -> set[str]:
+    spellings = place_aliases(place)
     known = next((names for names in _iso_countries() if names & spellings), spellings)
-    return known.union(*map(_aliases, known))
+    return known.union(*map(place_aliases, known))
 
 
 @cache
 def _iso_countries() -> list[set[str]]:
     import pycountry
 
-    return [{_place(text) for field, text in land if field not in ("flag", "numeric")} for land in pycountry.countries]
+    return [
+        {plain_place(text) for field, text in land if field not in ("flag", "numeric")} for land in pycountry.countries
+    ]
 
 
-def _industry_words(name: str) -> list[str]:
+def industry_words(name: str) -> list[str]:
     singular = (word[:-3] + "y" if word.endswith("ies") else word for word in words(name))
     found = (word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word for word in singular)
     return [_INDUSTRY_SHORT_FORMS.get(word, word) for word in found if word not in _INDUSTRY_FILLERS]
@@ -100,7 +103,7 @@ def _industry_words(name: str) -> list[str]:
 
 def _industry_terms(name: str) -> set[str]:
     """With neighbours joined, so that "healthcare" finds Health Care."""
-    found = _industry_words(name)
+    found = industry_words(name)
     return {*found, *map("".join, pairwise(found))}
 
 

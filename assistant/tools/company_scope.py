@@ -28,7 +28,7 @@ async def named_companies(context: Context, args: Company) -> list[str] | None:
     if args.company_id:
         return await names.by_id(context, "Organization", "company_id", args.company_id)
     if args.company_name:
-        return await names.by_name(context, "Organization", "company_name", args.company_name)
+        return await names.by_name(context, "Organization", "company_name", args.company_name, args.company_place)
     return None
 
 

@@ -9,8 +9,9 @@ from rapidfuzz.distance import OSA
 from assistant.evidence import Candidate, Reading, Row
 from assistant.graph.cypher import cypher
 from assistant.text import words
-from assistant.tools import search_text
+from assistant.tools import categories, search_text
 from assistant.tools.context import Context
+from assistant.tools.search_text import is_misspelling
 
 Label = Literal["Organization", "Person"]
 
@@ -56,14 +57,6 @@ def spelt_as(pieces: list[str]) -> str:
     return f"({exact}) {search_text.phrase(pieces[0] + '.com')}" if len(pieces) == 1 else exact
 
 
-def is_misspelling(asked: str, name: str) -> bool:
-    """Short names differ from each other by one letter, and numbers never count as slips."""
-    allowed = 0 if len(name) < 6 else 1 if len(name) < 12 else 2
-    same_digits = [c for c in asked if c.isdigit()] == [c for c in name if c.isdigit()]
-    swapped = len(name) == 5 and sorted(asked) == sorted(name)
-    return same_digits and OSA.distance(asked, name) <= (1 if swapped else allowed)
-
-
 def _company_closeness(asked: list[str], written: str) -> int | None:
     name = core(written)
     if "".join(asked) == "".join(name):
@@ -95,14 +88,14 @@ def _is_short_for(asked: str, name: str) -> bool:
     return _NICKNAMES.get(asked) == name or (name.startswith(asked) and 3 <= len(asked) <= len(name) - 3)
 
 
-_CLOSENESS: dict[Label, Callable[[list[str], str], int | None]] = {
+CLOSENESS: dict[Label, Callable[[list[str], str], int | None]] = {
     "Organization": _company_closeness,
     "Person": _person_closeness,
 }
 
 
-async def by_name(context: Context, label: Label, argument: str, name: str) -> list[str]:
-    """The key of the one node that the name means."""
+async def by_name(context: Context, label: Label, argument: str, name: str, place: str | None = None) -> list[str]:
+    """The key of the one node that the name means. With `place`, it is the one that has a location there."""
     essential = essential_pieces(name)
     if search_text.is_indexed(essential):
         candidates = await _find(context, "shortest", label, search=spelt_as(essential), legal_forms=LEGAL_FORMS)
@@ -118,6 +111,8 @@ async def by_name(context: Context, label: Label, argument: str, name: str) -> l
             found = await _find(context, "unindexed", label, name=core(name)[-1])
         ranked = _ranked(label, name, list({row["key"]: row for row in [*candidates, *found]}.values()))
     close = [row for _, row in ranked]
+    if place and close:
+        return await _in_place(context, argument, name, close, place)
     dropped = set(search_text.unindexed(essential))
     far = [row for row in candidates if row not in close and dropped <= set(words(row["name"]))]
     far.sort(key=lambda row: -row["articles"])
@@ -125,6 +120,15 @@ async def by_name(context: Context, label: Label, argument: str, name: str) -> l
     if ranked and ranked[0][0] != _SAME and _is_bare(close[0]) and far and far[0]["articles"]:
         return _use(context, argument, name, [], [far[0], *close, *far[1:]][:_OTHERS_SHOWN])
     return _use(context, argument, name, close[:1], (close[1:] + far)[:_OTHERS_SHOWN])
+
+
+async def _in_place(context: Context, argument: str, name: str, namesakes: list[Row], place: str) -> list[str]:
+    spellings = categories.place_aliases(place) | categories.country_aliases(place)
+    located = await context.graph.read(cypher("names.places"), {"keys": [row["key"] for row in namesakes]})
+    keys = {row["key"] for row in located if spellings & set(map(categories.plain_place, row["places"]))}
+    there = [row for row in namesakes if row["key"] in keys][:1]
+    others = [row for row in namesakes if row not in there][:_OTHERS_SHOWN]
+    return _use(context, argument, name if there else f"{name} in {place}", there, others)
 
 
 def _is_bare(row: Row) -> bool:
@@ -146,7 +150,7 @@ async def by_id(context: Context, label: Label, argument: str, ids: list[str]) -
 def _ranked(label: Label, asked: str, candidates: list[Row]) -> list[tuple[int, Row]]:
     """Those close enough, the best first: among equals, the one of which the graph knows most."""
     wanted, spelt = core(asked), words(asked)
-    close = [(_CLOSENESS[label](wanted, row["name"] or ""), row) for row in candidates]
+    close = [(CLOSENESS[label](wanted, row["name"] or ""), row) for row in candidates]
 
     def rank(pair: tuple[int, Row]) -> tuple[object, ...]:
         closeness, row = pair

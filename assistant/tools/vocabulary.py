@@ -128,6 +128,7 @@ class Arguments(BaseModel):
 class Company(Arguments):
     company_name: Name | None = Field(None, description="A company's name. The best match is used and reported.")
     company_id: Names | None = Field(None, description="One or more IDs, which pin a namesake or include several.")
+    company_place: Name | None = Field(None, description="A city or country that picks `company_name` among namesakes.")
 
 
 class CompanyFilter(Arguments):

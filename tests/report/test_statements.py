@@ -120,17 +120,20 @@ async def test_an_industry_report_has_its_leaders_their_links_and_their_news(sam
     assert headings[2:5] == ["## Leading Companies", "## Network", "## Recent Developments"]
 
 
-@pytest.mark.parametrize("example", [e for e in shipped_examples() if e.calls], ids=lambda example: example.question)
+@pytest.mark.parametrize(
+    "example", {repr(e.calls): e for e in shipped_examples() if e.calls}.values(), ids=lambda example: example.question
+)
 async def test_every_worked_example_runs_and_can_be_put_in_words(sample_graph, team, model, example):
     real = {
         "company_name": "Microsoft",
+        "company_place": "Redmond",
         "to": "Tesla",
         "person_name": "Elon Musk",
         "industry": "software",
         "article_id": "sample-article-001",
     }
     wanted = [(c["tool"], {k: real.get(k, v) for k, v in c.items() if k != "tool"}) for c in example.calls]
-    model.script(plan(example.kind), calls(*wanted))
+    model.script(plan(example.kind), calls(*wanted, show=example.show))
     model.always = dict(
         [
             answer(),

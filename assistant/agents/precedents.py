@@ -1,0 +1,56 @@
+"""What is known of a question before any model reads it: the names in it, and how its like were answered."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from pydantic import TypeAdapter
+
+from assistant.evidence import Mention
+from assistant.graph.gateway import Graph
+from assistant.models.embedders import BuiltinEmbedder
+from assistant.prompts.examples import Example, shipped_examples
+from assistant.state import ReportKind
+from assistant.tools import mentions
+
+if TYPE_CHECKING:
+    from assistant.prompts.likeness import Library, Shot
+
+_EXAMPLES = TypeAdapter(tuple[Example, ...])
+_SAID = {"unknown": "name", "quote": "quotation"}
+
+
+@dataclass(frozen=True)
+class Precedents:
+    promoted: tuple[Example, ...]
+    by_meaning: bool
+    """Whether to compare questions with the built-in embedder, which takes two seconds to read the examples."""
+
+    async def mentions(self, graph: Graph, question: str) -> list[Mention]:
+        return await mentions.find(graph, question, (await asyncio.to_thread(self._library)).common_words)
+
+    async def nearest(
+        self, question: str, named: Sequence[Mention], count: int, kind: ReportKind | None = None
+    ) -> list["Shot"]:
+        """The nearest comes last, where a small model heeds it most."""
+        ranked = await asyncio.to_thread(lambda: self._library().nearest(question, named))
+        return [shot for shot in ranked if kind in (None, shot.example.kind)][:count][::-1]
+
+    def _library(self) -> "Library":
+        return _library(_EXAMPLES.dump_json(self.promoted), self.by_meaning)
+
+
+@lru_cache(maxsize=4)
+def _library(promoted: bytes, by_meaning: bool) -> "Library":
+    from assistant.prompts.likeness import Library, bags_of_words
+
+    examples = shipped_examples() + _EXAMPLES.validate_json(promoted)
+    return Library(examples, BuiltinEmbedder().embed_now if by_meaning else bags_of_words)
+
+
+def with_names(question: str, named: Sequence[Mention]) -> str:
+    """The question, and what each name in it is in the graph."""
+    said = [f"{mention.text} ({_SAID.get(mention.kinds[0], mention.kinds[0])})" for mention in named]
+    return f"{question}\nNames: {', '.join(said)}" if said else question

@@ -1,0 +1,198 @@
+"""Finding the graph's names in a question, so that a model need not guess what each of them is."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from assistant.evidence import Mention, MentionKind, Row
+from assistant.graph.cypher import cypher
+from assistant.graph.gateway import Graph
+from assistant.text import fold, words
+from assistant.tools import categories, names, search_text
+
+_QUOTED = re.compile(r'(?<!This follows )["“]([^"“”]{2,200})["”](?!, about)')
+_TOKEN = re.compile(r"['’]s\b|&|\w(?:[\w&+/-]|\.(?=\w)|['’](?!s\b))*(?:(?<=\b[A-Z])\.)?")
+_ENDING = re.compile(r"(ies|es|s|ed|ing)?$")
+_MONTHS = set("january february march april may june july august september october november december".split())
+_PARTIES: dict[str, MentionKind] = {"Organization": "company", "Person": "person"}
+# Beside the words of the examples, those that often open a request, and so have a capital that is no name's.
+_OPENERS = set(
+    "across apparently are assuming can check confirm considering could determine did display enumerate explain fetch "
+    "get given has identify if kindly look outline pick please provide pull retrieve return should sort state sum "
+    "tally using was were when where whether will within would".split()
+)
+_LONGEST = 8
+_MOST_TOKENS = 120
+_BEFORE_A_PLACE = {"in", "from", "near", "to"}
+_AFTER_A_CATEGORY = {"company", "companies", "firm", "firms", "businesses", "industry", "sector", "market"}
+
+
+@dataclass(frozen=True)
+class _Question:
+    text: str
+    common: Collection[str]
+
+    @cached_property
+    def tokens(self) -> list[re.Match[str]]:
+        unquoted = _QUOTED.sub(lambda found: "," * len(found[0]), self.text)
+        return list(_TOKEN.finditer(unquoted))[:_MOST_TOKENS]
+
+    def stretch(self, first: int, last: int) -> str:
+        return self.text[self.tokens[first].start() : self.tokens[last].end()]
+
+    def word(self, at: int) -> str:
+        return fold(self.tokens[at][0]).replace("’", "'") if 0 <= at < len(self.tokens) else ""
+
+    def is_rare(self, at: int) -> bool:
+        def is_common(word: str) -> bool:
+            return word.isdigit() or any(
+                _ENDING.sub(ending, word, 1) in self.common for ending in (r"\g<0>", "", "e", "y", "s")
+            )
+
+        return "&" in self.word(at)[1:] or not all(map(is_common, words(self.word(at))))
+
+    def opens_sentence(self, at: int) -> bool:
+        return at == 0 or (any(c in self._gap(at) for c in ".?!") and self.word(at - 1) not in names.LEGAL_FORMS)
+
+    def is_proper(self, at: int) -> bool:
+        """A capital that is there for a name's sake, and not for a sentence's, or as in "CEO" and "I"."""
+        if not 0 <= at < len(self.tokens) or self.tokens[at][0].islower() or not re.search(r"[^\W\d]", self.word(at)):
+            return False
+        initial = len(self.word(at).rstrip(".")) == 1 and self.tokens[at][0] not in ("I", "A")
+        return self.is_rare(at) or initial or not (self.opens_sentence(at) or self.tokens[at][0].rstrip("s").isupper())
+
+    def joins(self, at: int) -> bool:
+        """Whether this token goes on with the name before it."""
+        return self.is_proper(at - 1) and self.is_proper(at) and self._gap(at).isspace()
+
+    def windows(self) -> Iterator[tuple[int, int]]:
+        """The longest first."""
+        for size in range(_LONGEST, 0, -1):
+            for first in range(len(self.tokens) - size + 1):
+                last = first + size - 1
+                edges = (self.word(first), self.word(last))
+                if not any(edge == "&" or edge in search_text.COMMON for edge in edges) and edges[0][0].isalnum():
+                    yield first, last
+
+    def _gap(self, at: int) -> str:
+        return self.text[self.tokens[at - 1].end() : self.tokens[at].start()]
+
+
+async def find(graph: Graph, text: str, common: Collection[str]) -> list[Mention]:
+    """In the order of the text. `common` holds the words of ordinary questions, which name nothing in lower case."""
+    question = _Question(text, {*common, *_OPENERS})
+    known = _Known(await graph.one(cypher("names.mentioned"), _lookups(question)))
+    found: dict[int, Mention] = {q.start(): Mention(text=q[1], kinds=["quote"]) for q in _QUOTED.finditer(text)}
+    taken: set[int] = set()
+    for first, last in question.windows():
+        if taken.isdisjoint(span := range(first, last + 1)) and (kinds := _kinds(question, first, last, known)):
+            found[question.tokens[first].start()] = Mention(text=question.stretch(first, last), kinds=kinds)
+            taken.update(span)
+    mentions = list({mention.text: mention for _, mention in sorted(found.items())}.values())
+    for place in mentions:
+        if any(known.tells_apart(place.text, other.text) for other in mentions if other is not place):
+            place.kinds.append("namesake_place")
+    return mentions
+
+
+def _lookups(question: _Question) -> dict[str, list[str]]:
+    runs: list[list[str]] = []
+    inside = False
+    for at in range(len(question.tokens)):
+        wanted = question.is_proper(at) or question.is_rare(at)
+        if wanted and not (inside and question.is_proper(at) == question.is_proper(at - 1)):
+            runs.append([])
+        if inside := wanted:
+            runs[-1].append(question.word(at))
+            runs[-1] += [question.stretch(at, at + 1)] if question.word(at + 1) == "'s" else []  # As in "Lowe's".
+    runs += [one + other for one, other in pairwise(runs)]  # For "Bank of America".
+    short = {question.stretch(first, last) for first, last in question.windows() if last - first < 3}
+    spelt = {
+        form for text in short for alias in (text, *categories.place_aliases(text)) for form in (alias, alias.title())
+    }
+    return {
+        "searches": [" ".join(map(search_text.fuzzy, run[:_LONGEST])) for run in runs[:24]],
+        "places": sorted(spelt),
+        "stems": sorted({word[:4] for word in words(question.text)[:_MOST_TOKENS] if word not in search_text.COMMON}),
+    }
+
+
+class _Known:
+    """What the graph has that is like some part of the question."""
+
+    def __init__(self, found: Row) -> None:
+        self.parties: list[Row] = found["parties"]
+        self.cities = {alias for name in found["cities"] for alias in categories.place_aliases(name)}
+        self.countries = set(map(categories.plain_place, found["countries"]))
+        self.industries = [categories.industry_words(name) for name in found["industries"]]
+        self.by_core: dict[str, list[Row]] = {}
+        for party in self.parties:
+            self.by_core.setdefault("".join(names.core(party["name"])), []).append(party)
+
+    def spelt_so(self, text: str) -> list[Row]:
+        return self.by_core.get("".join(names.core(text)), [])
+
+    def like(self, text: str) -> list[Row]:
+        asked = names.core(text)
+        close = ((names.CLOSENESS[party["label"]](asked, party["name"]), party) for party in self.parties)
+        return [party for closeness, party in close if closeness is not None]
+
+    def tells_apart(self, place: str, company: str) -> bool:
+        namesakes, spellings = self.like(company), categories.place_aliases(place)
+        places = (name for party in namesakes for name in party["places"])
+        return len(namesakes) > 1 and any(categories.plain_place(name) in spellings for name in places)
+
+
+def _kinds(question: _Question, first: int, last: int, known: _Known) -> list[MentionKind]:
+    """What a stretch of the question can mean, the likeliest first."""
+    text, span = question.stretch(first, last), range(first, last + 1)
+    possessive = question.word(last) == "'s"
+    proper = question.is_proper(first) and (question.is_proper(last) or possessive)
+    whole = proper and not possessive and not question.joins(first) and not question.joins(last + 1)
+    if (question.word(last) in _AFTER_A_CATEGORY and not proper) or fold(text) in _MONTHS:
+        return []
+    categorical = _categories(question, first, last, known)
+    parties = known.spelt_so(text) or (known.like(text) if whole and not categorical else [])
+    # In lower case, an ordinary word may happen to be some company's name.
+    capitals = any(map(question.is_proper, range(1, len(question.tokens))))
+    if not proper and (not any(map(question.is_rare, span)) or (capitals and (first == last or categorical))):
+        parties = []
+    labels = {party["label"] for party in parties}
+    named: list[MentionKind] = [kind for label, kind in _PARTIES.items() if label in labels]
+    if not proper or question.word(last + 1) in _AFTER_A_CATEGORY or question.word(first - 1) in _BEFORE_A_PLACE:
+        kinds = [*categorical, *named]
+    else:
+        kinds = [*named, *categorical]
+    return kinds or (["unknown"] if whole and _is_one_name(question, span, known) else [])
+
+
+def _is_one_name(question: _Question, span: range, known: _Known) -> bool:
+    """Not "Seattle Software", a place and an industry, nor a word with a capital only for opening the sentence."""
+    first, last = span[0], span[-1]
+    if not all(map(question.joins, span[1:])) or all(_categories(question, at, at, known) for at in span):
+        return False
+    if question.opens_sentence(first) and (first == last or known.spelt_so(question.stretch(first + 1, last))):
+        return False
+    return any(map(question.is_rare, span))
+
+
+def _categories(question: _Question, first: int, last: int, known: _Known) -> list[MentionKind]:
+    text = question.stretch(first, last)
+    unusual = question.is_proper(first) or any(map(question.is_rare, range(first, last + 1)))
+    labelled = question.word(last + 1) in _AFTER_A_CATEGORY and not question.opens_sentence(first)
+    wanted = set(categories.industry_words(text))
+    # Part of an industry's name will do only where the words around it say that an industry is meant.
+    partly = unusual and (question.word(last + 1) in _AFTER_A_CATEGORY or question.word(first - 1) == "in")
+    is_code = len(text) <= 3 and text.isupper()
+    tests: dict[MentionKind, bool] = {
+        "country": (is_code or (unusual and len(text) > 3))
+        and bool(known.countries & categories.country_aliases(text)),
+        "city": unusual and categories.plain_place(text) in known.cities,
+        "industry": bool(wanted)
+        and question.word(first) not in _AFTER_A_CATEGORY
+        and any(wanted == set(name) if not partly else wanted <= set(name) for name in known.industries)
+        and (unusual or labelled or first < last),
+    }
+    return [kind for kind, holds in tests.items() if holds]

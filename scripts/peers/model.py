@@ -1,0 +1,152 @@
+"""The scripted model: one loopback server, with one way to count tokens and one rule of delay for every system."""
+
+import json
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Self
+
+SECONDS_A_CALL = 0.5
+TOKENS_A_SECOND = 80
+_TOKENS_A_MESSAGE = 4  # Its role and the marks around it.
+
+
+def compact(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+class Unplayable(Exception):
+    """No model could give the scripted reply to this request."""
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    """The text of all its messages."""
+    schema_name: str | None
+
+
+@dataclass(frozen=True)
+class Reply:
+    step: str
+    text: str = ""
+    calls: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+
+
+Player = Callable[[Request], Reply]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    step: str
+    message_tokens: int
+    schema_tokens: int
+    """Of the reply's schema and the tools' definitions."""
+    output_tokens: int
+    started: float
+    ended: float
+    unslept: float
+
+
+@dataclass
+class Tape:
+    """One run as the model saw it. Delays that would take it past `sleep_limit` are noted and not slept."""
+
+    player: Player
+    sleep_limit: float = math.inf
+    exchanges: list[Exchange] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+
+class Model(ThreadingHTTPServer):
+    """Each client has an address of its own, `url(name)`, and is answered from `tapes[name]`."""
+
+    request_queue_size = 64
+
+    def __init__(self, count: Callable[[str], int]) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.count = count
+        self.tapes: dict[str, Tape] = {}
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def url(self, name: str) -> str:
+        return f"http://127.0.0.1:{self.server_port}/{name}"
+
+    def complete(self, tape: Tape, body: dict[str, Any], started: float) -> tuple[Reply, dict[str, int]]:
+        texts = [text for message in body["messages"] for text in _texts(message)]
+        schema = body.get("response_format", {}).get("json_schema", {})
+        reply = tape.player(Request("\n".join(texts), schema.get("name")))
+        messages = sum(map(self.count, texts)) + _TOKENS_A_MESSAGE * len(body["messages"])
+        schemas = sum(self.count(compact(part)) for part in (schema, body.get("tools")) if part)
+        output = sum(map(self.count, _texts(_message(reply, 0))))
+        # Playing and counting happen within the delay, so they cost no system anything.
+        due = started + SECONDS_A_CALL + output / TOKENS_A_SECOND
+        first = tape.exchanges[0].started if tape.exchanges else started
+        sleeps = due - first + sum(exchange.unslept for exchange in tape.exchanges) <= tape.sleep_limit
+        if sleeps:
+            time.sleep(max(due - time.monotonic(), 0))
+        ended = time.monotonic()
+        unslept = 0 if sleeps else due - ended
+        tape.exchanges.append(Exchange(reply.step, messages, schemas, output, started, ended, unslept))
+        read = messages + schemas
+        return reply, {"prompt_tokens": read, "completion_tokens": output, "total_tokens": read + output}
+
+
+def _texts(message: dict[str, Any]) -> list[str]:
+    content = message.get("content") or []
+    texts = [content] if isinstance(content, str) else [part["text"] for part in content]
+    return texts + [call["function"][key] for call in message.get("tool_calls") or [] for key in ("name", "arguments")]
+
+
+def _message(reply: Reply, turn: int) -> dict[str, Any]:
+    calls = [
+        {"index": i, "id": f"call_{turn}_{i}", "type": "function", "function": {"name": to, "arguments": compact(args)}}
+        for i, (to, args) in enumerate(reply.calls)
+    ]
+    return {"role": "assistant", "content": reply.text or None} | ({"tool_calls": calls} if calls else {})
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Model
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self) -> None:
+        started = time.monotonic()
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        tape = self.server.tapes[self.path.split("/")[1]]
+        try:
+            reply, usage = self.server.complete(tape, body, started)
+        except Unplayable as fault:
+            tape.faults.append(str(fault))
+            self._send(400, compact({"error": {"message": str(fault)}}))
+            return
+        turn = len(tape.exchanges)
+        choice = {"index": 0, "finish_reason": "tool_calls" if reply.calls else "stop"}
+        answer = {"id": f"reply_{turn}", "created": 0, "model": body["model"], "usage": usage}
+        if body.get("stream"):  # In one piece, which spares the client the work of joining many.
+            answer |= {"object": "chat.completion.chunk", "choices": [choice | {"delta": _message(reply, turn)}]}
+            self._send(200, f"data: {compact(answer)}\n\ndata: [DONE]\n\n", "text/event-stream")
+        else:
+            answer |= {"object": "chat.completion", "choices": [choice | {"message": _message(reply, turn)}]}
+            self._send(200, compact(answer))
+
+    def _send(self, status: int, text: str, kind: str = "application/json") -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(text.encode())))
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    def log_message(self, *_: Any) -> None:
+        pass

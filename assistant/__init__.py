@@ -4,22 +4,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from assistant.api import Assistant
+    from assistant.api import Assistant, ask
     from assistant.errors import AssistantError, UsageError
     from assistant.events import Event
     from assistant.report.checks import check
     from assistant.settings import Settings
     from assistant.state import Result
+    from assistant.users import GraphLogin, User
 
-__all__ = ["Assistant", "AssistantError", "Event", "Result", "Settings", "UsageError", "check"]
+__all__ = [
+    "Assistant",
+    "AssistantError",
+    "Event",
+    "GraphLogin",
+    "Result",
+    "Settings",
+    "UsageError",
+    "User",
+    "ask",
+    "check",
+]
 
 _HOMES = {
     "Assistant": "api",
     "AssistantError": "errors",
     "Event": "events",
+    "GraphLogin": "users",
     "Result": "state",
     "Settings": "settings",
     "UsageError": "errors",
+    "User": "users",
+    "ask": "api",
     "check": "report.checks",
 }
 

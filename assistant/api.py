@@ -1,68 +1,84 @@
 """The one API under every surface."""
 
 import asyncio
-import secrets
-import time
-from collections.abc import AsyncGenerator, Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, aclosing
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from assistant import followup, signoff
-from assistant.errors import NoSuchRun, RunConflict, UsageError
+from assistant import history, signoff
+from assistant.errors import UsageError
 from assistant.events import Emit, Event, Notify, quiet
-from assistant.evidence import Call, Evidence, ToolResult
-from assistant.history import DAY, History
-from assistant.models.providers import Models, chat_models, hosted_service
-from assistant.runner import Runner
-from assistant.services import Services
+from assistant.evidence import Call, ToolResult
+from assistant.feed import Numbered
+from assistant.models.providers import Models, for_client, hosted_service
+from assistant.runner import Change, Runner, checked, reopen
 from assistant.settings import Settings
-from assistant.state import Result, RunState
-from assistant.store.records import RunEntry
-from assistant.text import printable, words
-from assistant.tools.catalog import TOOLS
-from assistant.tools.toolbox import Toolbox
-from assistant.workspace import open_toolbox
+from assistant.state import Result
+from assistant.store.records import RunEntry, StoredRun
+from assistant.store.runs import Store, Terms
+from assistant.tools.catalog import TOOLS, parse
+from assistant.users import Logins
+from assistant.workspace import Workspace
 
 if TYPE_CHECKING:
     from azure.core.credentials_async import AsyncTokenCredential
-
-MAX_QUESTION = 2000
+    from neo4j import AsyncDriver
+    from openai import AsyncOpenAI
 
 
 class Assistant:
     """`async with Assistant() as assistant: result = await assistant.ask(question)`
 
     One instance serves any number of runs at once. `on_event` hears a run's progress, and `notify` slow set-up.
+    A `driver` (with its `database`) or a `client` (with its `model`) replaces the settings, and is never closed.
+    With `logins`, each run reads the graph as the user who asked its question.
     """
 
     def __init__(
         self,
         settings: Settings | None = None,
         *,
+        driver: "AsyncDriver | None" = None,
+        database: str | None = None,
+        client: "AsyncOpenAI | None" = None,
+        model: str | None = None,
+        logins: Logins | None = None,
         models: Models | None = None,
         credential: "AsyncTokenCredential | None" = None,
         notify: Notify = quiet,
     ) -> None:
-        self.settings = settings or Settings()
-        if unknown := set(self.settings.review_tools) - set(TOOLS):
+        settings = settings or Settings()
+        if unknown := set(settings.review_tools) - set(TOOLS):
             raise UsageError(f"ASSISTANT_REVIEW_TOOLS names no tool '{min(unknown)}': see `assistant tool`.")
-        self._notify = notify
-        self._models = models
-        self._service = hosted_service(self.settings, credential)
-        self._toolbox: Toolbox | None = None
-        self._history: History | None = None
-        self._opening_graph, self._opening_store = asyncio.Lock(), asyncio.Lock()
-        self._opened = AsyncExitStack()
+        if (database and not driver) or (model and not client):
+            raise UsageError("`database` goes with `driver`, and `model` with `client`: otherwise use the settings.")
+        self.settings = for_client(settings, client, model) if client else settings
+        service = hosted_service(self.settings, credential, client)
+        self._workspace = Workspace(self.settings, service, notify, models, logins, driver, database)
+        self.runner = Runner(self._workspace)
+        """For what carries runs out in the background."""
+        self._closing = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._opened.aclose()
-        self._toolbox = self._history = None
-        if self._service:
-            await self._service.aclose()
+        async with AsyncExitStack() as last:
+            last.push_async_callback(self.runner.store.aclose)
+            last.push_async_callback(self._workspace.aclose)
+            self.runner.feed.dismiss()
+            await self._closing.aclose()
+
+    def before_closing(self, stop: Callable[[], Awaitable[None]]) -> None:
+        """For background work that needs the graph and the store until it has stopped."""
+        self._closing.push_async_callback(stop)
+
+    async def prepare(self) -> None:
+        """Open the store, the graph and the model now, which the first question would otherwise wait for."""
+        await self.runs(1)
+        await self._workspace.prepare()
 
     async def ask(
         self,
@@ -73,16 +89,13 @@ class Assistant:
         user: str | None = None,
         on_event: Emit = quiet,
     ) -> Result:
-        state = RunState(run_id=secrets.token_hex(6), question=_checked(question, "question"), review_plan=review_plan)
-        store = (await self._runs()).store
-        if follow_up:
-            before = await asyncio.to_thread(store.load, follow_up)
-            state.earlier, state.handles_used = followup.earlier(before), before.state.handles_used
-        await self._ready()
-        if self.settings.retention_days:
-            await asyncio.to_thread(store.purge, time.time() - self.settings.retention_days * DAY)
-        claim = await asyncio.to_thread(store.create, state, user)
-        return await self._drive(state, {}, claim, user, on_event)
+        before = await self._load(follow_up) if follow_up else None
+        state = self.runner.new_state(question, review_plan, user, before)
+        await self.runs(1)  # A store that cannot be used is found before a server starts.
+        team = await self._workspace.team(user)
+        return await self.runner.drive(
+            await self.runner.create(state, user, Terms()), on_event, team=team, watcher=user
+        )
 
     async def stream(self, question: str, **options: Any) -> AsyncGenerator[Event, None]:
         """`ask` as a stream of events. The last is `finished`, and its data is the result."""
@@ -96,12 +109,20 @@ class Assistant:
             run.cancel()
             await asyncio.wait([run])
         result = run.result()
-        yield Event(kind="finished", message=result.status, data=result.model_dump(mode="json"))
+        data = await asyncio.to_thread(result.model_dump, mode="json")
+        yield Event(kind="finished", message=result.status, data=data)
+
+    async def events(self, run_id: str, after: int = 0) -> AsyncGenerator[Numbered, None]:
+        """A run's stored events with their numbers, live until it stops, whichever process advances it."""
+        async with aclosing(self.runner.feed.follow(run_id, after, None)) as followed:
+            async for numbered in followed:
+                if numbered:
+                    yield numbered
 
     async def resume(self, run_id: str, *, user: str | None = None, on_event: Emit = quiet) -> Result:
         """Go on from the last step. A run that has ended or waits gives its result as it stands."""
-        result, run = await asyncio.to_thread((await self._runs()).show, run_id)
-        return await self._continue(run_id, _reopen, user, on_event) if run.state.resumable else result
+        result, run = await self.runner.store.do(history.show, run_id)
+        return await self._continue(run_id, reopen, user, on_event) if run.state.resumable else result
 
     async def approve(
         self, run_id: str, *, plan_id: str | None = None, user: str | None = None, on_event: Emit = quiet
@@ -113,81 +134,53 @@ class Assistant:
     async def revise(
         self, run_id: str, text: str, *, plan_id: str | None = None, user: str | None = None, on_event: Emit = quiet
     ) -> Result:
-        decide = partial(signoff.decide, user=user, plan_id=plan_id, feedback=_checked(text, "revision"))
+        decide = partial(signoff.decide, user=user, plan_id=plan_id, feedback=checked(text, "revision"))
         return await self._continue(run_id, decide, user, on_event)
 
     async def cancel(self, run_id: str) -> Result:
-        return await asyncio.to_thread((await self._runs()).cancel, run_id)
+        return await self.runner.cancel(run_id)
 
     async def delete(self, run_id: str) -> None:
-        await asyncio.to_thread((await self._runs()).delete, run_id)
+        await self.runner.delete(run_id)
 
     async def show(self, run_id: str) -> Result:
-        return (await asyncio.to_thread((await self._runs()).show, run_id))[0]
+        return (await self.runner.store.do(history.show, run_id))[0]
 
-    async def runs(self, limit: int = 20) -> list[RunEntry]:
-        return await asyncio.to_thread((await self._runs()).runs, limit)
+    async def html(self, run_id: str) -> str:
+        """The report as one HTML document with no script."""
+        return await asyncio.to_thread(history.html_of, await self._load(run_id))
 
-    async def tool(self, name: str, /, **args: Any) -> ToolResult:
+    async def runs(self, limit: int = 20, *, user: str | None = None) -> list[RunEntry]:
+        return await self.runner.store.do(Store.entries, limit, user)
+
+    async def tool(self, name: str, /, *, user: str | None = None, **args: Any) -> ToolResult:
         """One of the ten tools, with no model."""
-        return await (await self._tools()).call(Call(tool=name, args=args))
+        call = Call(tool=name, args=args)
+        parse(call)  # Before a server is started for it.
+        return await (await self._workspace.toolbox(user)).call(call)
 
-    async def _continue(self, run_id: str, change: Callable[[RunState], None], user: str | None, emit: Emit) -> Result:
-        store = (await self._runs()).store
-        change((await asyncio.to_thread(store.load, run_id)).state)  # On a copy, to refuse before a server starts.
-        await self._ready()
-        run, claim = await asyncio.to_thread(store.claim, run_id, change)
-        return await self._drive(run.state, run.evidence, claim, user, emit)
+    async def _load(self, run_id: str) -> StoredRun:
+        return await self.runner.store.do(Store.load, run_id)
 
-    async def _drive(
-        self, state: RunState, evidence: dict[str, ToolResult], claim: str, user: str | None, emit: Emit
-    ) -> Result:
-        store, (models, toolbox) = (await self._runs()).store, await self._ready()
-        inherited: Evidence = {}
-        if state.earlier:
-            with suppress(NoSuchRun):  # If it was deleted meanwhile, its calls are made again.
-                before = await asyncio.to_thread(store.load, state.earlier.run_id)
-                inherited = {handle: before.evidence[handle] for handle in state.earlier.calls}
-
-        async def save(result: ToolResult) -> None:
-            await asyncio.to_thread(store.record, claim, state.run_id, result)
-
-        emit(Event(kind="started", message=f"Run {state.run_id}, with {models.label}", data={"run_id": state.run_id}))
-        services = Services(self.settings, models, toolbox, evidence, inherited, save, user)
-        return await Runner(store, claim, services, emit).drive(state)
-
-    async def _ready(self) -> tuple[Models, Toolbox]:
-        """Called before a run is claimed, since a first start can take longer than a claim lasts."""
-        self._models = self._models or chat_models(self.settings, self._service, self._notify)
-        toolbox = await self._tools()
-        await self._models.prepare()
-        return self._models, toolbox
-
-    async def _tools(self) -> Toolbox:
-        async with self._opening_graph:
-            if self._toolbox is None:
-                opened = open_toolbox(self.settings, self._service, self._notify)
-                self._toolbox = await self._opened.enter_async_context(opened)
-            return self._toolbox
-
-    async def _runs(self) -> History:
-        async with self._opening_store:
-            if self._history is None:
-                self._history = await asyncio.to_thread(History, self.settings)
-                self._opened.callback(self._history.close)
-            return self._history
+    async def _continue(self, run_id: str, change: Change, user: str | None, emit: Emit) -> Result:
+        run = await self._load(run_id)
+        change(run.state)  # On a copy, to refuse before a server starts.
+        team = await self._workspace.team(run.entry.user, run.own_login)
+        return await self.runner.drive(await self.runner.claim(run_id, change, Terms()), emit, team=team, watcher=user)
 
 
-def _reopen(state: RunState) -> None:
-    if not state.resumable:
-        raise RunConflict(f"Run {state.run_id} has just been advanced by another process: see `assistant show`.")
-    state.status, state.stopped_by, state.out_of_budget = "running", None, False
-    state.timed_from = len(state.timings)
+def ask(question: str, settings: Settings | None = None, **options: Any) -> Result:
+    """One question, for a script or a notebook. It blocks, and takes the options of `Assistant.ask`."""
 
+    async def once() -> Result:
+        async with Assistant(settings) as assistant:
+            return await assistant.ask(question, **options)
 
-def _checked(text: str, what: str) -> str:
-    if len(text) > MAX_QUESTION:
-        raise UsageError(f"The {what} has {len(text):,} characters: keep it to {MAX_QUESTION:,}.")
-    if not words(text):
-        raise UsageError(f"The {what} is empty: say it in words.")
-    return printable(text).strip()
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1) as thread:  # A notebook's thread has a loop already.
+            return thread.submit(asyncio.run, once()).result()
+    return asyncio.run(once())

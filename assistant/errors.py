@@ -17,6 +17,26 @@ class RunConflict(UsageError):
     """The run is not in a state that allows this, or another process has it."""
 
 
+class NotAllowed(UsageError):
+    """This user may not do that."""
+
+
+class NoLogin(UsageError):
+    """The graph must be read under a user's own login, and there is none."""
+
+
+class TooLong(UsageError):
+    """A text is longer than its limit."""
+
+
+class OverLimit(AssistantError):
+    """A user's or the server's limit is reached for now."""
+
+    def __init__(self, message: str, retry_seconds: int = 5) -> None:
+        super().__init__(message)
+        self.retry_seconds = retry_seconds
+
+
 class StoreError(AssistantError):
     """The store of runs cannot be used."""
 

@@ -1,9 +1,11 @@
 """What a follow-up takes from the run before it."""
 
+from collections.abc import Sequence
+
 from assistant.errors import RunConflict
 from assistant.state import Earlier
 from assistant.store.records import StoredRun
-from assistant.text import one_line
+from assistant.text import one_line, words
 
 _QUESTIONS = 5
 _SUBJECTS = 4
@@ -25,3 +27,9 @@ def earlier(run: StoredRun) -> Earlier:
         subjects=list(dict.fromkeys(subjects))[:_SUBJECTS],
         calls={result.handle: result.call for result in results},
     )
+
+
+def of_questions(questions: Sequence[str]) -> Earlier | None:
+    """For a conversation whose earlier turns were no runs."""
+    kept = [one_line(question[:1000], 300) for question in questions[-_QUESTIONS:] if words(question[:1000])]
+    return Earlier(run_id="", questions=kept, subjects=[], calls={}) if kept else None

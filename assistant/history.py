@@ -1,25 +1,69 @@
-"""Stored runs, without the graph or a model: list, show, cancel and delete."""
+"""Stored runs, without the graph or a model. Everything here blocks."""
 
 import time
+from collections.abc import Callable
 
 from assistant.errors import RunConflict
-from assistant.events import Event
 from assistant.settings import Settings
-from assistant.state import Result
+from assistant.state import Result, RunState, Status
 from assistant.store.records import RunEntry, StoredRun, Summary
 from assistant.store.runs import Store
+from assistant.store.spending import DAY
 
-DAY = 86_400
+CANCELLABLE = ("running", "waiting", "interrupted", "failed")
 
 
-def result_so_far(run: StoredRun) -> Result:
+def as_it_stands(run: StoredRun) -> RunState:
+    return run.state.model_copy(update={"status": run.entry.status})
+
+
+def result_of_run(run: StoredRun) -> Result:
     from assistant.report.compose import result_of  # Late, as listing runs needs none of what it imports.
 
-    return result_of(run.state.model_copy(update={"status": run.entry.status}), run.evidence)
+    return run.result or result_of(as_it_stands(run), run.evidence)
+
+
+def html_of(run: StoredRun) -> str:
+    from assistant.report.html import render
+
+    return render(as_it_stands(run), run.evidence)
+
+
+def show(store: Store, run_id: str) -> tuple[Result, StoredRun]:
+    run = store.load(run_id)
+    return result_of_run(run), run
+
+
+def stop(
+    store: Store, run_id: str, status: Status, only_if: Callable[[RunEntry], bool], reason: str | None = None
+) -> Result:
+    """End a run from outside. A process that is advancing it stops within seconds."""
+
+    def conclude(run: StoredRun) -> Result:
+        if not only_if(run.entry):
+            raise RunConflict(f"Run {run_id} has ended as {run.entry.status}, so there is nothing to cancel.")
+        run.state.status = run.entry.status = status
+        run.state.stopped_by, run.result = reason or run.state.stopped_by, None
+        return result_of_run(run)
+
+    return store.end(run_id, conclude)
+
+
+def cancel(store: Store, run_id: str) -> Result:
+    return stop(store, run_id, "cancelled", lambda entry: entry.status in (*CANCELLABLE, "cancelled"))
+
+
+def expire(store: Store, run_id: str, seconds: float) -> Result:
+    """Only if it has waited that long even now, since someone may just have answered."""
+    return stop(store, run_id, "expired", lambda entry: entry.status == "waiting" and _waited(entry) >= seconds)
+
+
+def _waited(entry: RunEntry) -> float:
+    return (entry.waiting_seconds or 0) + 0.05  # It is rounded.
 
 
 class History:
-    """Every method blocks. `Assistant` has the same ones for async code."""
+    """For commands that need no event loop."""
 
     def __init__(self, settings: Settings) -> None:
         self.store = Store(settings)
@@ -34,19 +78,10 @@ class History:
         return self.store.summary(time.time() - days * DAY)
 
     def show(self, run_id: str) -> tuple[Result, StoredRun]:
-        run = self.store.load(run_id)
-        return run.result or result_so_far(run), run
+        return show(self.store, run_id)
 
     def cancel(self, run_id: str) -> Result:
-        """A process that is advancing the run stops within seconds."""
-
-        def conclude(run: StoredRun) -> tuple[Event, Result]:
-            if run.entry.status not in ("running", "waiting", "interrupted", "failed", "cancelled"):
-                raise RunConflict(f"Run {run_id} has ended as {run.entry.status}, so there is nothing to cancel.")
-            run.state.status = run.entry.status = "cancelled"
-            return Event(kind="finished", message="cancelled"), result_so_far(run)
-
-        return self.store.end(run_id, conclude)
+        return cancel(self.store, run_id)
 
     def delete(self, run_id: str) -> None:
         self.store.delete(run_id)

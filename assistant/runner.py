@@ -1,70 +1,191 @@
-"""Driving the step function under a claim, with a checkpoint after every step."""
+"""Starting runs, and driving the step function under a claim with a checkpoint after every step."""
 
-import asyncio
-from contextlib import suppress
-from dataclasses import dataclass
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
 
-from assistant import tracing, webhook
-from assistant.errors import StoreError
-from assistant.events import Emit, Event
+from assistant import followup, history, tracing, webhook
+from assistant.budget import Metered, OverBudget
+from assistant.errors import NoSuchRun, NotAllowed, RunConflict, TooLong, UsageError
+from assistant.events import Emit, Event, quiet
+from assistant.evidence import Evidence, ToolResult
+from assistant.feed import Feed
+from assistant.leases import Leases
 from assistant.loop import advance
 from assistant.report.compose import result_of
 from assistant.services import Services
-from assistant.state import Result, RunState
-from assistant.store.runs import ClaimLost, Store
+from assistant.state import Agent, Result, RunState
+from assistant.store.records import StoredRun
+from assistant.store.rows import ClaimLost
+from assistant.store.runs import Store, Terms
+from assistant.store.spending import DAY, Allowance
+from assistant.store.threads import AsyncStore
+from assistant.text import printable, words
+from assistant.workspace import Team, Workspace
 
-RENEW_SECONDS = 2.0
+MAX_QUESTION = 2000
+Change = Callable[[RunState], None]
 
 
 @dataclass(frozen=True)
-class Runner:
-    store: Store
-    claim: str
-    services: Services
-    emit: Emit
+class Job:
+    """A run that this process has claimed."""
 
-    async def drive(self, state: RunState) -> Result:
-        """Until the run ends or waits. If this is cancelled, the run is left interrupted, to be resumed."""
-        run_id = state.run_id
-        steps = asyncio.create_task(self._steps(state))
+    state: RunState
+    evidence: dict[str, ToolResult]
+    claim: str
+    owner: str | None
+    terms: Terms
+
+
+class _Rationed(Services):
+    used_up: str | None = None
+    """Why the run's owner may spend no more today."""
+
+    def model(self, agent: Agent, state: RunState) -> Metered:
+        if self.used_up:
+            raise OverBudget(self.used_up)
+        return super().model(agent, state)
+
+
+class Runner:
+    """`create` or `claim` gives a job, and `drive` carries it out: for the caller, or for a server's driver."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.settings = workspace, workspace.settings
+        self.store = AsyncStore(self.settings)
+        self.feed = Feed(self.store)
+        self._leases = Leases(self.store)
+
+    def new_state(self, question: str, review_plan: bool, user: str | None, before: StoredRun | None) -> RunState:
+        state = RunState(run_id=secrets.token_hex(6), question=checked(question, "question"), review_plan=review_plan)
+        if before:
+            if before.entry.user != user and (before.own_login or self.workspace.has_logins):
+                raise NotAllowed(f"Run {before.state.run_id} holds another user's rows, so it cannot be followed up.")
+            state.earlier, state.handles_used = followup.earlier(before), before.state.handles_used
+        return state
+
+    async def create(self, state: RunState, user: str | None, terms: Terms) -> Job:
+        terms = replace(terms, own_login=self.workspace.has_logins)
+        if self.settings.retention_days:
+            await self.store.do(Store.purge, time.time() - self.settings.retention_days * DAY)
+        claim = await self.store.do(Store.create, state, user, [self._started(state.run_id)], terms)
+        return Job(state, {}, claim, user, terms)
+
+    async def claim(self, run_id: str, change: Change, terms: Terms) -> Job:
+        terms = replace(terms, own_login=self.workspace.has_logins)
+        run, claim = await self.store.do(Store.claim, run_id, change, [self._started(run_id)], terms)
+        self.feed.wake(run_id)
+        return Job(run.state, run.evidence, claim, run.entry.user, replace(terms, own_login=run.own_login))
+
+    async def drive(
+        self,
+        job: Job,
+        emit: Emit = quiet,
+        *,
+        team: Team | None = None,
+        watcher: str | None = None,
+        turn: AbstractAsyncContextManager[object] | None = None,
+    ) -> Result:
+        """Until the run ends or waits. If this is cancelled, the run is left interrupted, to be resumed.
+
+        `watcher` is the user who is shown the result. The steps start once `turn` is entered.
+        """
+        run_id = job.state.run_id
+
+        async def work() -> tuple[RunState, Result]:
+            async with turn or nullcontext():
+                ready = team or await self.workspace.team(job.owner, job.terms.own_login)
+                emit(self._started(run_id))
+                return await self._steps(job, await self._services(job, ready, watcher), emit)
+
         try:
-            while not (await asyncio.wait([steps], timeout=RENEW_SECONDS))[0]:
-                # The last step gives the claim up itself; any other loss must stop the spending now.
-                with suppress(StoreError):
-                    await self._renew(run_id, steps)
-            state, result = steps.result()
+            state, result = await self._leases.hold(job.claim, run_id, work())
         except ClaimLost:
-            stored = await asyncio.to_thread(self.store.load, run_id)
+            stored = await self.store.do(Store.load, run_id)
             if stored.entry.status != "cancelled" or stored.result is None:
                 raise
             return stored.result
-        except BaseException:
-            steps.cancel()
-            with suppress(StoreError):
-                await asyncio.to_thread(self.store.release, self.claim, run_id)
-            raise
-        finally:
-            steps.cancel()
-        await webhook.announce(self.services.settings, self.store, state, self.emit)
+        await webhook.announce(self.settings, self.store, state, emit)
         return result
 
-    async def _renew(self, run_id: str, steps: asyncio.Task[tuple[RunState, Result]]) -> None:
-        try:
-            await asyncio.to_thread(self.store.renew, self.claim, run_id)
-        except ClaimLost:
-            if not (await asyncio.wait([steps], timeout=RENEW_SECONDS / 4))[0]:
-                raise
+    async def cancel(self, run_id: str) -> Result:
+        result = await self.store.do(history.cancel, run_id)
+        await self._taken_away(run_id)
+        return result
 
-    async def _steps(self, state: RunState) -> tuple[RunState, Result]:
+    async def delete(self, run_id: str) -> None:
+        await self.store.do(Store.delete, run_id)
+        await self._taken_away(run_id)
+
+    async def _taken_away(self, run_id: str) -> None:
+        self.feed.wake(run_id)
+        await self._leases.check(run_id)
+
+    def _started(self, run_id: str) -> Event:
+        message = f"Run {run_id}, with {self.workspace.models.label}"
+        return Event(kind="started", message=message, data={"run_id": run_id})
+
+    async def _services(self, job: Job, team: Team, watcher: str | None) -> _Rationed:
+        earlier = job.state.earlier
+        inherited: Evidence = {}
+        if earlier and earlier.calls:
+            with suppress(NoSuchRun):  # If it was deleted meanwhile, its calls are made again.
+                before = await self.store.do(Store.load, earlier.run_id)
+                inherited = {handle: before.evidence[handle] for handle in earlier.calls}
+
+        async def save(result: ToolResult) -> None:
+            await self.store.do(Store.record, job.claim, job.state.run_id, result)
+
+        return _Rationed(self.settings, team.models, team.toolbox, job.evidence, inherited, save, watcher)
+
+    async def _steps(self, job: Job, services: _Rationed, emit: Emit) -> tuple[RunState, Result]:
+        state = job.state
+        services.used_up = await self.store.do(_used_up, job) if job.terms.allowance else None
         attributes = {"gen_ai.workflow.name": "research", "gen_ai.conversation.id": state.run_id}
         with tracing.span("invoke_workflow", "research", attributes):
             while True:
                 events: list[Event] = []
-                state = await advance(state, self.services, events.append)
-                result = None if state.status == "running" else result_of(state, self.services.evidence)
-                ending = [Event(kind="finished", message=state.status)] if result else []
-                await asyncio.to_thread(self.store.commit, self.claim, state, events + ending, result)
+                state = await advance(state, services, events.append)
+                if state.status != "running":
+                    self._leases.let_go(job.claim)
+                result, services.used_up = await self.store.do(_checkpoint, job, state, services.evidence, events)
+                if events or result:
+                    self.feed.wake(state.run_id)
                 for event in events:  # Only what is stored is shown.
-                    self.emit(event)
+                    emit(event)
                 if result:
                     return state, result
+
+
+def _checkpoint(
+    store: Store, job: Job, state: RunState, evidence: Evidence, events: list[Event]
+) -> tuple[Result | None, str | None]:
+    if state.status == "running":
+        store.commit(job.claim, state, events, None)
+        return None, _used_up(store, job)
+    result = result_of(state, evidence)
+    store.commit(job.claim, state, [*events, Event(kind="finished", message=state.status)], result)
+    return result, None
+
+
+def _used_up(store: Store, job: Job) -> str | None:
+    allowance: Allowance | None = job.terms.allowance
+    return allowance.used_up(store.spent(job.owner)) if allowance and job.owner else None
+
+
+def reopen(state: RunState) -> None:
+    if not state.resumable:
+        raise RunConflict(f"Run {state.run_id} is {state.status} by now, so there is nothing to resume.")
+    state.status, state.stopped_by, state.out_of_budget = "running", None, False
+    state.timed_from = len(state.timings)
+
+
+def checked(text: str, what: str) -> str:
+    if len(text) > MAX_QUESTION:
+        raise TooLong(f"The {what} has {len(text):,} characters: keep it to {MAX_QUESTION:,}.")
+    if not words(text):
+        raise UsageError(f"The {what} is empty: say it in words.")
+    return printable(text).strip()

@@ -1,5 +1,6 @@
 """What the user can set, from keyword arguments or the environment."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -23,6 +24,7 @@ from assistant.resources import APP
 
 Provider = Literal["built-in", "openai", "compatible", "azure"]
 _PREFIX = "ASSISTANT_"
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def _address(*schemes: str) -> AfterValidator:
@@ -51,6 +53,33 @@ def _two_prices(value: Any) -> Any:
     return prices
 
 
+def is_protected(address: str) -> bool:
+    """Whether nobody on the network can change what comes from there."""
+    parts = urlsplit(address)
+    return bool(parts.hostname) and (
+        parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in _LOOPBACK)
+    )
+
+
+def _issuer(address: str) -> str:
+    if not is_protected(address):
+        raise ValueError("must start with https:// and name a host")
+    return address  # As it is, since tokens are compared with it letter by letter.
+
+
+def _origin(origin: str) -> str:
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d+)?", origin := origin.lower().removesuffix("/")):
+        raise ValueError("must list whole origins with no path and no wildcard, such as https://portal.example.com")
+    return origin.removesuffix(":443" if origin.startswith("https") else ":80")
+
+
+def _token(token: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", token.get_secret_value()):
+        raise ValueError("must be printable ASCII with no spaces")
+    return token
+
+
+_Origins = Annotated[tuple[Annotated[str, AfterValidator(_origin)], ...], BeforeValidator(_split)]
 _Price = Annotated[tuple[NonNegativeFloat, NonNegativeFloat], BeforeValidator(_two_prices)]
 
 
@@ -117,6 +146,28 @@ class Settings(BaseSettings):
     retention_days: PositiveFloat | None = None
     trace_content: bool = False
 
+    api_token: Annotated[SecretStr, AfterValidator(_token)] | None = None
+    oidc_issuer: Annotated[str, AfterValidator(_issuer)] | None = None
+    oidc_audience: str | None = None
+    oidc_user_claim: str = "sub"
+    oidc_roles_claim: str = "roles"
+    approver_role: str = "approver"
+    admin_role: str = "admin"
+    self_approval: bool = True
+    sharing: bool = True
+    impersonate: bool = False
+    allowed_origins: Annotated[_Origins, NoDecode] = ()
+
+    runs_at_once: PositiveInt | None = None
+    queue_length: Annotated[int, Field(ge=0)] = 250
+    user_runs_at_once: PositiveInt | None = None
+    user_daily_runs: PositiveInt | None = None
+    user_daily_tokens: PositiveInt | None = None
+    user_daily_cost: PositiveFloat | None = None
+    heartbeat_seconds: PositiveFloat = 15
+    remind_hours: PositiveFloat = 24
+    expire_days: PositiveFloat = 7
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)
@@ -172,4 +223,7 @@ _NEEDS = {
     "max_cost": ("price",),
     "manager_price": ("price",),
     "review_above_cost": ("price",),
+    "user_daily_cost": ("price",),
+    "oidc_issuer": ("oidc_audience",),
+    "oidc_audience": ("oidc_issuer",),
 }

@@ -86,7 +86,7 @@ class _Terminal:
         result = self._advance(action)
         while result.plan and self._interactive and (answer := self._sign_off(result)):
             started, result = time.monotonic(), answer()
-        deliver(result, self._options)
+        deliver(result, self._options, lambda: self._loop.run(self._assistant.html(result.run_id)))
         usage = result.usage
         progress(
             f"{result.status.replace('_', ' ').capitalize()} in {time.monotonic() - started:.1f} s: "

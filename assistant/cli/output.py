@@ -4,6 +4,7 @@ import argparse
 import json
 import re
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from assistant.cli import files
@@ -42,15 +43,18 @@ def show_markdown(text: str) -> None:
     render(text)
 
 
-def deliver(result: Result, options: argparse.Namespace) -> None:
-    text = as_json(result.model_dump(mode="json")) if options.json else result.report
-    if options.output:
+def deliver(result: Result, options: argparse.Namespace, html: Callable[[], str], **details: Any) -> None:
+    text = as_json(result.model_dump(mode="json") | details) if options.json else result.report
+    if options.output and options.output.suffix.lower() in (".html", ".htm"):
+        files.write(options.output, html())
+        sys.stdout.write(text if options.json else "")
+    elif options.output:
         files.write(options.output, text)
     elif options.json:
         sys.stdout.write(text)
     else:
         show_markdown(text)
-    if result.plan:
+    if result.plan and not details:
         sys.stdout.flush()
         show_plan(result.plan)
         run = f"{result.run_id} --plan {result.plan.plan_id}"

@@ -37,6 +37,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65_535:
+        raise argparse.ArgumentTypeError("must be a whole number from 0 to 65535")
+    return int(text)
+
+
 def _add_commands(commands: Any) -> None:
     def command(name: str, purpose: str, *, json: bool = False, module: str = "") -> argparse.ArgumentParser:
         parser: argparse.ArgumentParser = commands.add_parser(name, help=purpose, description=purpose)
@@ -68,8 +74,10 @@ def _add_commands(commands: Any) -> None:
     on_a_run["revise"].add_argument("text", metavar="TEXT", help="what to change, in quotes")
     for parser in (on_a_run["approve"], on_a_run["revise"]):
         parser.add_argument("--plan", metavar="ID", help="only if this is still the plan that waits")
-    for parser in (ask, on_a_run["resume"], on_a_run["approve"]):
-        parser.add_argument("--output", type=Path, metavar="FILE", help="write the answer to this file instead")
+    for parser in (ask, on_a_run["show"], on_a_run["resume"], on_a_run["approve"]):
+        parser.add_argument(
+            "--output", type=Path, metavar="FILE", help="write the answer here; as a page if it ends in .html"
+        )
 
     tool = command("tool", "list the ten tools, or print one call's rows")
     tool.add_argument("name", nargs="?", metavar="NAME")
@@ -91,4 +99,9 @@ def _add_commands(commands: Any) -> None:
     db.add_argument("--yes", action="store_true", help="do not ask before a reset")
 
     command("doctor", "check the server, schema, indexes, embedder and model", json=True)
+
+    serve = command("serve", "serve the page, the HTTP API and a chat endpoint")
+    serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default 8000; 0 takes a free one")
+    serve.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default 127.0.0.1")
+    command("mcp", "offer `ask` and the ten tools to other agents, over standard input and output")
     evaluation_options.add(command)

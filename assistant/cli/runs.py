@@ -3,9 +3,10 @@
 import argparse
 import sys
 from contextlib import closing
+from functools import partial
 
 from assistant.cli.output import as_json, deliver
-from assistant.history import History
+from assistant.history import History, html_of
 from assistant.settings import Settings
 from assistant.store.records import RunEntry, StoredRun, Summary
 from assistant.text import counted, one_line
@@ -69,10 +70,10 @@ def _show(history: History, options: argparse.Namespace) -> None:
     if options.json:
         state = run.state.model_dump(mode="json")
         details = {name: state[name] for name in sorted(_DETAILS)} | {"usage_by_agent": state["usage"]}
-        sys.stdout.write(as_json(result.model_dump(mode="json") | details))
+        deliver(result, options, partial(html_of, run), **details)
         return
     print(one_line(f"Run {result.run_id}, {result.status}: {result.question}") + "\n", flush=True)
-    deliver(result, options)
+    deliver(result, options, partial(html_of, run))
     for title, lines in _details(run).items():
         if lines:
             print("\n  ".join([f"\n{title}", *map(one_line, lines)]))

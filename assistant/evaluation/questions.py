@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from assistant.api import MAX_QUESTION
 from assistant.errors import UsageError
+from assistant.runner import MAX_QUESTION
 from assistant.text import one_line, words
 
 MAX_BYTES = 50_000_000

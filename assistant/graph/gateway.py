@@ -13,6 +13,7 @@ from assistant.errors import AssistantError, GraphError, QueryError
 from assistant.evidence import Row
 from assistant.graph.values import plain
 from assistant.text import one_line
+from assistant.users import GraphLogin
 
 MAX_RECORDS = 1000
 _RETRY_WAITS = (0.0, 0.3)
@@ -20,6 +21,7 @@ _CONNECT_SECONDS = 10
 _WRITE_SECONDS = 3600
 # The server looks at deadlines only every two seconds, so the client allows it that long to end the query.
 _GRACE_SECONDS = 2.5
+_DRIVERS_OWN = GraphLogin()
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Graph:
     timeout: float = 30
     revive: Callable[[], Awaitable[object]] | None = None
     """Starts the server again, if it is ours."""
+    login: GraphLogin = _DRIVERS_OWN
 
     async def read(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         return await self._run(query, parameters, neo4j.READ_ACCESS, self.timeout)
@@ -67,14 +70,30 @@ class Graph:
                 raise _timed_out(seconds) from None
             except (exceptions.Neo4jError, exceptions.DriverError) as error:
                 if not waits or not error.is_retryable() or _is_time_out(error):
-                    raise _explained(error, seconds) from error
+                    raise self._refused(error) or _explained(error, seconds) from error
                 if self.revive and isinstance(error, exceptions.DriverError):
                     await self.revive()
                 await asyncio.sleep(waits.pop(0))
 
+    def _refused(self, error: Exception) -> GraphError | None:
+        """A user's login that fails is no fault of the settings, and no other query would do better."""
+        code = (error.code or "") if isinstance(error, exceptions.Neo4jError) else ""
+        if self.login.impersonate and "impersonat" in str(error).lower():
+            return GraphError(
+                "Neo4j refused to impersonate the user: it takes Enterprise and the IMPERSONATE privilege."
+            )
+        if self.login.auth and ".Security." in code and not code.endswith("Forbidden"):
+            return GraphError("Neo4j refused the user's own login: they must sign in again.")
+        return None
+
     async def _attempt(self, query: str, parameters: Mapping[str, Any] | None, mode: str, seconds: float) -> list[Row]:
         # An auto-commit query takes one round trip, where a managed transaction takes two.
-        async with self.driver.session(database=self.database, default_access_mode=mode) as session:
+        async with self.driver.session(
+            database=self.database,
+            default_access_mode=mode,
+            auth=self.login.auth,
+            impersonated_user=self.login.impersonate,
+        ) as session:
             # Naming the language keeps the meaning the same on servers that default to a later one.
             result = await session.run(neo4j.Query("CYPHER 5 " + query, timeout=seconds), dict(parameters or {}))
             records = await result.fetch(MAX_RECORDS + 1)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from pydantic import SecretStr
+
+from assistant.errors import UsageError
 from assistant.events import Notify
 from assistant.models.builtin import BuiltinModel
 from assistant.models.chat import ChatModel
@@ -15,6 +18,7 @@ from assistant.settings import Settings
 
 if TYPE_CHECKING:
     from azure.core.credentials_async import AsyncTokenCredential
+    from openai import AsyncOpenAI
 
 DEFAULT_MODEL = "gpt-6-luna"
 _OPENAI_EMBEDDERS = ("text-embedding-3-small", "text-embedding-ada-002")
@@ -59,6 +63,21 @@ def embedders(settings: Settings, service: Service | None, notify: Notify) -> li
     return found
 
 
-def hosted_service(settings: Settings, credential: "AsyncTokenCredential | None" = None) -> Service | None:
+def hosted_service(
+    settings: Settings, credential: "AsyncTokenCredential | None" = None, client: "AsyncOpenAI | None" = None
+) -> Service | None:
     """The caller closes it."""
-    return None if settings.provider == "built-in" else Service(settings, credential)
+    return None if settings.provider == "built-in" else Service(settings, credential, client)
+
+
+def for_client(settings: Settings, client: "AsyncOpenAI", model: str | None) -> Settings:
+    """The settings that describe a host's own client, since schemas and windows depend on the kind of service."""
+    host, address = client.base_url.host, str(client.base_url)
+    named: dict[str, object] = dict.fromkeys(["openai_base_url", "azure_openai_endpoint", "foundry_project_endpoint"])
+    named["model"] = model or settings.model or settings.foundry_model_deployment_name
+    if host == "api.openai.com":
+        return settings.model_copy(update=named | {"openai_api_key": SecretStr("the client's own")})
+    if not named["model"]:
+        raise UsageError("The client's model is not known: pass `model` with it.")
+    is_azure = host.endswith(".azure.com")
+    return settings.model_copy(update=named | {"azure_openai_endpoint" if is_azure else "openai_base_url": address})

@@ -21,34 +21,51 @@ _RETRIES = 4
 class Service:
     """Makes its client on first use, since importing `openai` takes half a second."""
 
-    def __init__(self, settings: Settings, credential: "AsyncTokenCredential | None" = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        credential: "AsyncTokenCredential | None" = None,
+        hosts_client: "AsyncOpenAI | None" = None,
+    ) -> None:
         self._settings = settings
         self._client: AsyncOpenAI | None = None
-        self._credential = credential
+        self._credential, self._hosts_client = credential, hosts_client
         self._owned = AsyncExitStack()
         self._lock = asyncio.Lock()
         secret = settings.azure_openai_api_key if settings.provider == "azure" else settings.openai_api_key
         self._key = secret.get_secret_value() if secret else None
-        if settings.azure_endpoint:
+        if hosts_client:
+            self.url, self._key = str(hosts_client.base_url), hosts_client.api_key
+        elif settings.azure_endpoint:
             self.url = settings.azure_endpoint.removesuffix("/v1").removesuffix("/openai") + "/openai/v1"
         else:
             self.url = settings.openai_base_url or _OPENAI_URL
-        self.host = urlsplit(self.url).netloc
+        self.host = urlsplit(self.url).netloc.rpartition("@")[2]
 
     async def aclose(self) -> None:
+        self._client = None
         await self._owned.aclose()
+
+    async def client(self) -> "AsyncOpenAI":
+        async with self._lock:
+            self._client = self._client or await asyncio.to_thread(self._ready)
+            return self._client
 
     @asynccontextmanager
     async def request(self, model: str) -> AsyncIterator["AsyncOpenAI"]:
         """The client, for one request whose failure is then explained."""
-        async with self._lock:
-            self._client = self._client or await asyncio.to_thread(self._connect)
+        client = await self.client()
         from openai import OpenAIError
 
         try:
-            yield self._client
+            yield client
         except OpenAIError as error:
             raise ModelError(self._explain(error, model)) from error
+
+    def _ready(self) -> "AsyncOpenAI":
+        client = self._hosts_client or self._connect()
+        _ = client.chat.completions, client.embeddings  # Each is imported on first use, which would hold up the loop.
+        return client
 
     def _connect(self) -> "AsyncOpenAI":
         from openai import AsyncOpenAI
@@ -63,10 +80,10 @@ class Service:
         from assistant.models import entra
 
         tenant = self._settings.azure_tenant_id
-        if self._credential is None:
-            self._credential = entra.default_credential(tenant)
-            self._owned.push_async_callback(self._credential.close)
-        return entra.Tokens(self._credential, tenant).current
+        if (credential := self._credential) is None:
+            credential = entra.default_credential(tenant)
+            self._owned.push_async_callback(credential.close)
+        return entra.Tokens(credential, tenant).current
 
     def _explain(self, error: "OpenAIError", model: str) -> str:
         from openai import APIStatusError, APITimeoutError

@@ -18,7 +18,7 @@ def is_held(claim: str | None, until: float | None) -> bool:
     if claim is None or until is None or until < time.time():
         return False
     _, pid, host = claim.split(" ", 2)
-    if host != socket.gethostname():
+    if host != socket.gethostname() or int(pid) == os.getpid():
         return True
     try:
         return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE

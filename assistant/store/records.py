@@ -1,6 +1,7 @@
 """What is read back from the store."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -21,6 +22,14 @@ class RunEntry(BaseModel):
     seconds: float
     tokens: int
     cost: float
+    shared: bool = False
+
+
+class Mark(NamedTuple):
+    """Changes whenever a run has new events or stops."""
+
+    updated: float
+    status: Status
 
 
 class Summary(BaseModel):
@@ -49,3 +58,5 @@ class StoredRun(BaseModel):
     events: list[Event]
     result: Result | None
     """As it was delivered. A run that is going on, or was killed, has none."""
+    driver: str | None = None
+    own_login: bool = False

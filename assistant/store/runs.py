@@ -1,26 +1,37 @@
-"""Reading and writing runs. Every method blocks, so async callers use a thread."""
+"""Reading and writing runs. Every method blocks, so async callers use `AsyncStore`."""
 
 import time
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 import sqlalchemy as sql
 
-from assistant.errors import NoSuchRun, RunConflict
+from assistant.errors import RunConflict
 from assistant.events import Event
-from assistant.evidence import ToolResult, number_of
+from assistant.evidence import ToolResult
 from assistant.settings import Settings
 from assistant.state import Result, RunState
-from assistant.store import claims
+from assistant.store import claims, rows, spending
 from assistant.store.database import Database
-from assistant.store.records import RunEntry, StoredRun, Summary
-from assistant.store.schema import alerts, events, evidence, runs, states
-from assistant.text import one_line
+from assistant.store.records import Mark, RunEntry, StoredRun, Summary
+from assistant.store.schema import alerts, runs
+from assistant.store.spending import Allowance, Spent
+
+_MARKS = sql.select(runs.c.run_id, runs.c.status, runs.c.updated, runs.c.claim, runs.c.claimed_until, runs.c.driver)
 
 
-class ClaimLost(RunConflict):
-    """The run was cancelled, deleted or taken over, so this process must write no more of it."""
+@dataclass(frozen=True)
+class Terms:
+    """On what terms a run is claimed."""
+
+    driver: str | None = None
+    """What carries it out in the background. With None it is the caller, and nothing takes it up after a crash."""
+    allowance: Allowance | None = None
+    own_login: bool = False
+    """Whether it reads the graph under its owner's login."""
+
+
+_FOR_THE_CALLER = Terms()
 
 
 class Store:
@@ -30,63 +41,99 @@ class Store:
     def close(self) -> None:
         self._database.close()
 
-    def create(self, state: RunState, user: str | None) -> str:
+    def create(
+        self, state: RunState, user: str | None, events: Sequence[Event] = (), terms: Terms = _FOR_THE_CALLER
+    ) -> str:
         """Store a new run, and return the claim on it."""
         claim = claims.new_claim()
-        new = {"run_id": state.run_id, "user": user, "question": state.question, "created": time.time()}
         with self._database.writing() as connection:
-            connection.execute(runs.insert(), new | _figures(state, claim))
-            connection.execute(states.insert(), {"run_id": state.run_id, "state": state.model_dump_json()})
+            if user and terms.allowance:
+                spending.admit(connection, user, terms.allowance, new=True)
+            rows.insert(connection, state, claim, user=user, driver=terms.driver, own_login=terms.own_login)
+            rows.add_events(connection, state.run_id, events)
         return claim
 
-    def claim(self, run_id: str, change: Callable[[RunState], None]) -> tuple[StoredRun, str]:
+    def claim(
+        self,
+        run_id: str,
+        change: Callable[[RunState], None],
+        events: Sequence[Event] = (),
+        terms: Terms = _FOR_THE_CALLER,
+    ) -> tuple[StoredRun, str]:
         """Take a run that nobody holds. `change` readies its state to go on, or raises to leave it as it is."""
         claim = claims.new_claim()
         with self._database.writing() as connection:
-            run = _load(connection, run_id, lock=True)
+            run = rows.load(connection, run_id, lock=True)
             if run.entry.status == "running":
                 raise RunConflict(f"Run {run_id} is being advanced by another process: wait for it, or cancel it.")
+            admitted_before = run.state.status == "running" and run.driver
             change(run.state)
-            _save(connection, run.state, claim, [], None)
+            if run.entry.user and terms.allowance and not admitted_before:
+                spending.admit(connection, run.entry.user, terms.allowance, new=False)
+            run.own_login |= terms.own_login
+            rows.save(connection, run.state, claim, None, driver=terms.driver, own_login=run.own_login)
+            rows.add_events(connection, run_id, events)
         return run, claim
 
-    def commit(self, claim: str, state: RunState, new_events: Sequence[Event], result: Result | None) -> None:
-        """A step's state and events, together. The claim ends with the step that stops the run."""
+    def commit(self, claim: str, state: RunState, events: Sequence[Event], result: Result | None) -> None:
+        """A step's state, events and spending, together. The claim ends with the step that stops the run."""
+        usage = state.total_usage
         with self._database.writing() as connection:
-            _hold(connection, state.run_id, claim)
-            _save(connection, state, claim if state.status == "running" else None, new_events, result)
+            before = rows.hold(connection, state.run_id, claim)
+            rows.save(connection, state, claim if state.status == "running" else None, result)
+            rows.add_events(connection, state.run_id, events)
+            if before.user and (tokens := usage.input_tokens + usage.output_tokens - before.tokens):
+                spending.add(connection, before.user, Spent(tokens=tokens, cost=state.cost - before.cost))
 
     def record(self, claim: str, run_id: str, result: ToolResult) -> None:
-        row = {"run_id": run_id, "number": number_of(result.handle), "result": result.model_dump_json()}
         with self._database.writing() as connection:
-            _hold(connection, run_id, claim)
-            connection.execute(evidence.insert(), row)
+            rows.hold(connection, run_id, claim)
+            rows.add_result(connection, run_id, result)
 
-    def renew(self, claim: str, run_id: str) -> None:
+    def renew(self, held: Mapping[str, str]) -> set[str]:
+        """Takes run IDs by their claims, and returns the claims that are lost."""
+        ours = (runs.c.run_id.in_(held.values()), runs.c.claim.in_(held))
         with self._database.writing() as connection:
-            _hold(connection, run_id, claim)
+            renewal = runs.update().where(*ours).values(claimed_until=time.time() + claims.LEASE_SECONDS)
+            if connection.execute(renewal).rowcount == len(held):
+                return set()
+            return set(held) - set(connection.scalars(sql.select(runs.c.claim).where(*ours)))
 
     def release(self, claim: str, run_id: str) -> None:
         """The run then reads as interrupted."""
         with self._database.writing() as connection:
             connection.execute(runs.update().where(runs.c.run_id == run_id, runs.c.claim == claim).values(claim=None))
 
-    def end(self, run_id: str, conclude: Callable[[StoredRun], tuple[Event, Result]]) -> Result:
+    def end(self, run_id: str, conclude: Callable[[StoredRun], Result]) -> Result:
         """Stop a run whoever holds it. `conclude` sets its last state, or raises to leave it as it is."""
         with self._database.writing() as connection:
-            run = _load(connection, run_id, lock=True)
-            event, result = conclude(run)
-            _save(connection, run.state, None, [event], result)
+            run = rows.load(connection, run_id, lock=True)
+            result = conclude(run)
+            rows.save(connection, run.state, None, result)
+            rows.add_events(connection, run_id, [Event(kind="finished", message=result.status)])
         return result
 
     def load(self, run_id: str) -> StoredRun:
         with self._database.reading() as connection:
-            return _load(connection, run_id, lock=False)
+            return rows.load(connection, run_id, lock=False)
+
+    def tail(self, run_id: str, after: int) -> tuple[Mark, list[Event]]:
+        """The events after that number. The mark is read first, so a run that has stopped has no later ones."""
+        with self._database.reading() as connection:
+            return rows.mark(rows.line(connection, run_id)), rows.events_after(connection, run_id, after)
+
+    def marks(self, run_ids: Collection[str]) -> dict[str, Mark]:
+        with self._database.reading() as connection:
+            return {row.run_id: rows.mark(row) for row in connection.execute(_MARKS.where(runs.c.run_id.in_(run_ids)))}
+
+    def share(self, run_id: str, shared: bool) -> None:
+        with self._database.writing() as connection:
+            connection.execute(runs.update().where(runs.c.run_id == run_id).values(shared=shared))
 
     def delete(self, run_id: str) -> None:
         with self._database.writing() as connection:
-            if not connection.execute(runs.delete().where(runs.c.run_id == _as_id(run_id))).rowcount:
-                raise _no_such_run(run_id)
+            if not connection.execute(runs.delete().where(runs.c.run_id == rows.as_id(run_id))).rowcount:
+                raise rows.no_such_run(run_id)
 
     def purge(self, before: float) -> None:
         """Delete what has not changed since then, unless it still waits for someone."""
@@ -94,13 +141,39 @@ class Store:
         with self._database.writing() as connection:
             connection.execute(runs.delete().where(*old))
 
-    def entries(self, limit: int) -> list[RunEntry]:
-        """The newest runs, and besides them those that wait, however old."""
+    def entries(self, limit: int, user: str | None = None, *, all_waiting: bool = False) -> list[RunEntry]:
+        """The newest runs, and besides them those that wait, however old. With `user`, only theirs."""
         newest = sql.select(runs).order_by(runs.c.created.desc()).limit(limit)
         waiting = sql.select(runs).where(runs.c.status == "waiting").order_by(runs.c.created).limit(limit)
+        queries = [query.where(runs.c.user == user) if user else query for query in (newest, waiting)]
         with self._database.reading() as connection:
-            rows = {row.run_id: row for query in (newest, waiting) for row in connection.execute(query)}
-        return [_entry(row) for row in sorted(rows.values(), key=lambda row: -row.created)]
+            found = {
+                row.run_id: row for query in queries + [waiting] * all_waiting for row in connection.execute(query)
+            }
+        return [rows.entry(row) for row in sorted(found.values(), key=lambda row: -row.created)]
+
+    def abandoned(self, driver: str) -> list[str]:
+        """That driver's unfinished runs which no process holds, the oldest first."""
+        query = _MARKS.where(runs.c.status == "running", runs.c.driver == driver).order_by(runs.c.created)
+        with self._database.reading() as connection:
+            return [row.run_id for row in connection.execute(query) if rows.is_abandoned(row)]
+
+    def parked(self, driver: str, before: float) -> list[str]:
+        """That driver's runs which have waited since before then."""
+        with self._database.reading() as connection:
+            return list(connection.scalars(sql.select(runs.c.run_id).where(*_parked(driver, before))))
+
+    def to_remind(self, driver: str, before: float) -> list[str]:
+        """The parked runs with no reminder since then. Each is given to one caller only."""
+        due = (*_parked(driver, before), sql.func.coalesce(runs.c.reminded, 0) < before)
+        with self._database.writing() as connection:
+            found = list(connection.scalars(sql.select(runs.c.run_id).where(*due).limit(100).with_for_update()))
+            connection.execute(runs.update().where(runs.c.run_id.in_(found)).values(reminded=time.time()))
+        return found
+
+    def spent(self, user: str) -> Spent:
+        with self._database.reading() as connection:
+            return spending.spent_by(connection, user)
 
     def summary(self, since: float) -> Summary:
         totals = [sql.func.sum(runs.c[name]).label(name) for name in Summary.model_fields if name != "runs"]
@@ -119,82 +192,5 @@ class Store:
         return True
 
 
-def _as_id(run_id: str) -> str:
-    return one_line(run_id, 64)
-
-
-def _no_such_run(run_id: str) -> NoSuchRun:
-    return NoSuchRun(f"There is no run '{_as_id(run_id)}': see `assistant runs`.")
-
-
-def _hold(connection: sql.Connection, run_id: str, claim: str) -> None:
-    """Renews the claim, and locks the run's row until the transaction ends."""
-    renewal = runs.update().where(runs.c.run_id == run_id, runs.c.claim == claim)
-    if not connection.execute(renewal, {"claimed_until": time.time() + claims.LEASE_SECONDS}).rowcount:
-        raise ClaimLost(f"Run {run_id} was deleted, or another process has taken it over.")
-
-
-def _figures(state: RunState, claim: str | None) -> dict[str, Any]:
-    now, usage = time.time(), state.total_usage
-    return {
-        "status": state.status,
-        "updated": now,
-        "claim": claim,
-        "claimed_until": now + claims.LEASE_SECONDS,
-        "rounds": len(state.ledgers),
-        "stalled_rounds": sum(ledger.stalled for ledger in state.ledgers),
-        "sentences_passed": len(state.draft.standing("checked", "reviewed")) if state.draft else 0,
-        "sentences_rejected": state.sentences_rejected,
-        "seconds": sum(timing.seconds for timing in state.timings),
-        "tokens": usage.input_tokens + usage.output_tokens,
-        "cost": state.cost,
-    }
-
-
-def _save(
-    connection: sql.Connection, state: RunState, claim: str | None, new_events: Sequence[Event], result: Result | None
-) -> None:
-    run_id = state.run_id
-    connection.execute(runs.update().where(runs.c.run_id == run_id), _figures(state, claim))
-    # The evidence has a table of its own.
-    delivered = result.model_copy(update={"evidence": []}).model_dump_json() if result else None
-    connection.execute(
-        states.update().where(states.c.run_id == run_id), {"state": state.model_dump_json(), "result": delivered}
-    )
-    if new_events:
-        before = connection.execute(sql.select(sql.func.count()).where(events.c.run_id == run_id)).scalar_one()
-        rows = [
-            {"run_id": run_id, "number": n, "event": e.model_dump_json()} for n, e in enumerate(new_events, before + 1)
-        ]
-        connection.execute(events.insert(), rows)
-
-
-def _entry(row: sql.Row[Any]) -> RunEntry:
-    abandoned = row.status == "running" and not claims.is_held(row.claim, row.claimed_until)
-    return RunEntry.model_validate(
-        {
-            **row._asdict(),
-            "status": "interrupted" if abandoned else row.status,
-            "created": datetime.fromtimestamp(row.created, UTC),
-            "waiting_seconds": round(time.time() - row.updated, 1) if row.status == "waiting" else None,
-        }
-    )
-
-
-def _load(connection: sql.Connection, run_id: str, *, lock: bool) -> StoredRun:
-    def parts(column: sql.Column[str]) -> Sequence[str]:
-        table = column.table
-        return connection.scalars(sql.select(column).where(table.c.run_id == run_id).order_by(table.c.number)).all()
-
-    query = sql.select(runs, states.c.state, states.c.result).join(states).where(runs.c.run_id == _as_id(run_id))
-    row = connection.execute(query.with_for_update() if lock else query).one_or_none()
-    if row is None or row.run_id != run_id:
-        raise _no_such_run(run_id)
-    results = [ToolResult.model_validate_json(text) for text in parts(evidence.c.result)]
-    return StoredRun(
-        entry=_entry(row),
-        state=RunState.model_validate_json(row.state),
-        evidence={result.handle: result for result in results},
-        events=[Event.model_validate_json(text) for text in parts(events.c.event)],
-        result=Result.model_validate_json(row.result).model_copy(update={"evidence": results}) if row.result else None,
-    )
+def _parked(driver: str, before: float) -> tuple[sql.ColumnElement[bool], ...]:
+    return runs.c.status == "waiting", runs.c.driver == driver, runs.c.updated < before

@@ -31,7 +31,12 @@ runs = sql.Table(
     sql.Column("seconds", sql.Double, nullable=False),
     sql.Column("tokens", sql.Integer, nullable=False),
     sql.Column("cost", sql.Double, nullable=False),
+    sql.Column("shared", sql.Boolean, nullable=False, server_default=sql.false()),
+    sql.Column("own_login", sql.Boolean, nullable=False, server_default=sql.false()),
+    sql.Column("driver", sql.Text),
+    sql.Column("reminded", sql.Double),
     sql.Index(_PREFIX + "runs_by_status", "status", "created"),
+    sql.Index(_PREFIX + "runs_by_user", "user", "created"),
 )
 
 
@@ -49,10 +54,34 @@ events = _part_of_a_run(
     "events", sql.Column("number", sql.Integer, primary_key=True), sql.Column("event", sql.Text, nullable=False)
 )
 alerts = sql.Table(_PREFIX + "alerts", metadata, sql.Column("name", sql.String(64), primary_key=True))
+spending = sql.Table(
+    _PREFIX + "spending",
+    metadata,
+    sql.Column("user", sql.Text, primary_key=True),
+    sql.Column("day", sql.Integer, primary_key=True),  # UTC days since 1970
+    sql.Column("runs", sql.Integer, nullable=False),
+    sql.Column("tokens", sql.BigInteger, nullable=False),
+    sql.Column("cost", sql.Double, nullable=False),
+)
+
+
+def _to_format_2(connection: sql.Connection) -> None:
+    """Spelt out, because the tables above will move on."""
+    for statement in (
+        "ALTER TABLE assistant_runs ADD COLUMN shared BOOLEAN DEFAULT FALSE NOT NULL",
+        "ALTER TABLE assistant_runs ADD COLUMN own_login BOOLEAN DEFAULT FALSE NOT NULL",
+        "ALTER TABLE assistant_runs ADD COLUMN driver TEXT",
+        "ALTER TABLE assistant_runs ADD COLUMN reminded DOUBLE PRECISION",
+        'CREATE INDEX assistant_runs_by_user ON assistant_runs ("user", created)',
+        'CREATE TABLE assistant_spending ("user" TEXT NOT NULL, day INTEGER NOT NULL, runs INTEGER NOT NULL, '
+        'tokens BIGINT NOT NULL, cost DOUBLE PRECISION NOT NULL, PRIMARY KEY ("user", day))',
+    ):
+        connection.exec_driver_sql(statement)
+
 
 # A new store is made from the tables above. To change them, also append the step that takes a store of the
-# last version there: item 0 will lead from version 1 to 2.
-MIGRATIONS: list[Callable[[sql.Connection], None]] = []
+# last version there: item 0 leads from version 1 to 2.
+MIGRATIONS: list[Callable[[sql.Connection], None]] = [_to_format_2]
 
 
 def _latest() -> int:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 
 from assistant.embeddings import Pairing, pair
@@ -17,6 +17,7 @@ from assistant.tools.catalog import TOOLS, parse
 from assistant.tools.context import Context, NoMatch
 from assistant.tools.selection import Kind, Page, Shaping
 from assistant.tools.vocabulary import Arguments
+from assistant.users import GraphLogin
 
 MAX_CHAIN = 8
 # A long-lived program then notices a graph that was loaded or embedded again.
@@ -30,6 +31,10 @@ class Toolbox:
         self._trusted = trusted
         self._paired: tuple[float, Pairing] | None = None
         self._pairing_lock = asyncio.Lock()
+
+    def under(self, login: GraphLogin) -> "Toolbox":
+        """The tools with one user's rights. They share the driver and the embedders, and nothing that was read."""
+        return Toolbox(replace(self.graph, login=login), self._embedders, trusted=self._trusted)
 
     async def call(self, call: Call, earlier: Evidence | None = None) -> ToolResult:
         """Raises `UsageError` for arguments that the caller can mend, and `QueryError` for a time-out."""

@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sql
 
-from assistant import Settings, runner
+from assistant import Settings, leases
 from assistant.errors import NoSuchRun, RunConflict, StoreError
 from assistant.history import History
 from assistant.state import RunState
 from assistant.store import claims, schema
 from assistant.store.database import Database
-from assistant.store.runs import ClaimLost, Store
+from assistant.store.rows import ClaimLost
+from assistant.store.runs import Store
 from tests.kills import kill_and_resume
 from tests.model_server import answer, calls, plan
 from tests.stories import CEO_ANSWER, CEO_CALL, CEO_QUESTION, LOOKUP
@@ -121,7 +122,7 @@ async def test_no_secret_is_stored_and_a_deleted_run_leaves_nothing(sample_graph
 
 
 async def test_cancelling_stops_a_run_that_another_instance_advances(sample_graph, team, model, monkeypatch):
-    monkeypatch.setattr(runner, "RENEW_SECONDS", 0.05)
+    monkeypatch.setattr(leases, "RENEW_SECONDS", 0.05)
 
     def cancel_and_hang(_):
         with closing(History(Settings())) as history:
@@ -142,8 +143,9 @@ async def test_a_follow_up_knows_the_subject_reuses_rows_and_cites_only_what_it_
     assistant = await team()
     first = await assistant.ask(CEO_QUESTION)
 
-    queried, call = [], assistant._toolbox.call
-    monkeypatch.setattr(assistant._toolbox, "call", lambda *args: queried.append(args[0].tool) or call(*args))
+    toolbox = await assistant.runner.workspace.toolbox(None)
+    queried, call = [], toolbox.call
+    monkeypatch.setattr(toolbox, "call", lambda *args: queried.append(args[0].tool) or call(*args))
     model.script(plan(), calls(suppliers, ("people_at_company", {"input": "r3", "role": "CEO"})), answer("r1", "r4"))
     second = await assistant.ask("And who leads its suppliers?", follow_up=first.run_id)
     assert "about Microsoft" in model.asked("Plan")[1].last

@@ -1,0 +1,117 @@
+"""Checking the portal's OIDC tokens against the keys that its issuer publishes."""
+
+import asyncio
+import json
+import logging
+import math
+import time
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+import jwt
+
+from assistant.errors import AssistantError, UsageError
+from assistant.settings import Settings, is_protected
+from assistant.users import ADMIN, APPROVER, TOKEN_USER, User
+
+# Never a shared-secret algorithm, with which anyone could sign using the public key.
+_ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA")
+_LEEWAY_SECONDS = 30
+_FETCH_SECONDS = 5
+_LARGEST_DOCUMENT = 1024 * 1024
+PAUSE_SECONDS = 10.0
+"""Between two fetches, however many unknown key IDs arrive."""
+FRESH_SECONDS = 600.0
+STALE_SECONDS = 86_400.0
+"""For how long the keys serve while the issuer cannot be reached."""
+_log = logging.getLogger("assistant")
+
+
+class Issuer:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._address = settings, str(settings.oidc_issuer)
+        self._keys: list[dict[str, Any]] = []
+        self._tried = self._fetched = -math.inf
+        self._fetching = asyncio.Lock()
+
+    async def user_of(self, token: str) -> User | None:
+        """None for a token that is not valid."""
+        try:
+            header = jwt.get_unverified_header(token)
+        except jwt.PyJWTError:
+            return None
+        if (algorithm := header.get("alg")) not in _ALGORITHMS:
+            return None
+        for key in await self._candidates(header.get("kid")):
+            if key.get("alg", algorithm) == algorithm:
+                with suppress(jwt.PyJWTError, UsageError):
+                    return self._user(self._claims(token, jwt.PyJWK(key, algorithm)))
+        return None
+
+    def _claims(self, token: str, key: jwt.PyJWK) -> dict[str, Any]:
+        return jwt.decode(
+            token,
+            key,
+            [key.algorithm_name],
+            {"require": ["exp", "iss", "aud"]},
+            audience=self._settings.oidc_audience,
+            issuer=self._address,
+            leeway=_LEEWAY_SECONDS,
+        )
+
+    def _user(self, claims: dict[str, Any]) -> User | None:
+        settings = self._settings
+        name, held = _claim(claims, settings.oidc_user_claim), _claim(claims, settings.oidc_roles_claim)
+        held = held.split() if isinstance(held, str) else held if isinstance(held, list) else []
+        meanings = {APPROVER: settings.approver_role, ADMIN: settings.admin_role}
+        return None if name == TOKEN_USER else User(name, [role for role, value in meanings.items() if value in held])
+
+    async def _candidates(self, key_id: object) -> list[dict[str, Any]]:
+        def known() -> list[dict[str, Any]]:
+            usable = self._keys if time.monotonic() - self._fetched < STALE_SECONDS else []
+            return [key for key in usable if key_id in (None, key.get("kid"))]
+
+        due = time.monotonic() - self._fetched > FRESH_SECONDS and not self._fetching.locked()
+        if due or not known():
+            async with self._fetching:
+                if time.monotonic() - self._tried > PAUSE_SECONDS:
+                    await self._fetch()
+        if time.monotonic() - self._fetched >= STALE_SECONDS:
+            raise AssistantError("No token can be checked without the issuer's keys: check ASSISTANT_OIDC_ISSUER.")
+        return known()
+
+    async def _fetch(self) -> None:
+        try:
+            async with asyncio.timeout(_FETCH_SECONDS), aiohttp.ClientSession(trust_env=True) as session:
+                found = await _document(session, self._address.rstrip("/") + "/.well-known/openid-configuration")
+                if found["issuer"] != self._address:
+                    raise ValueError(f"it calls itself {found['issuer']!r}")
+                if not is_protected(found["jwks_uri"]):
+                    raise ValueError("its keys are not served over HTTPS")
+                keys = (await _document(session, found["jwks_uri"]))["keys"]
+                self._keys = [key for key in keys if key.get("use", "sig") == "sig"]
+                self._fetched = time.monotonic()
+        except (aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError, AttributeError) as error:
+            _log.warning("The keys of ASSISTANT_OIDC_ISSUER could not be fetched: %r", error)
+        finally:
+            self._tried = time.monotonic()
+
+
+async def _document(session: aiohttp.ClientSession, url: str) -> Any:
+    async with session.get(url, allow_redirects=False) as response:
+        if response.status != 200:
+            raise ValueError(f"{url} answered {response.status}")
+        body = b""
+        async for chunk in response.content.iter_any():
+            if len(body := body + chunk) > _LARGEST_DOCUMENT:
+                raise ValueError(f"{url} is too large")
+        return json.loads(body)
+
+
+def _claim(claims: dict[str, Any], path: str) -> Any:
+    """By its whole name, which may be a URL, or by a path such as `realm_access.roles`."""
+    if path in claims:
+        return claims[path]
+    first, _, rest = path.partition(".")
+    return _claim(claims[first], rest) if rest and isinstance(claims.get(first), dict) else None

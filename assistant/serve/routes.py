@@ -1,0 +1,167 @@
+"""Runs over HTTP."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.responses import HTMLResponse, StreamingResponse
+from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.types import Receive, Scope, Send
+
+from assistant.feed import Numbered
+from assistant.report.html import CONTENT_SECURITY_POLICY
+from assistant.runner import MAX_QUESTION
+from assistant.serve.desk import Desk, Run
+from assistant.serve.problems import documented
+from assistant.store.records import RunEntry
+from assistant.users import User
+
+Identify = Callable[..., Awaitable[User]]
+# The API refuses a longer text itself, which is then a 413 and not a 422.
+_Text = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": MAX_QUESTION})]
+_LARGEST_NUMBER = 2**31 - 1
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)  # A misspelt `review_plan` must not skip the sign-off.
+
+
+class Question(_Body):
+    question: _Text
+    follow_up: str | None = Field(None, description="The ID of an earlier run of yours")
+    review_plan: bool = False
+
+
+class Approval(_Body):
+    plan_id: str | None = Field(None, description="Needed for any plan but a run's first")
+
+
+class Revision(Approval):
+    text: _Text
+
+
+class Me(BaseModel):
+    user: str
+    roles: list[str]
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class EventStream(StreamingResponse):
+    """FastAPI's own kind has a fixed heartbeat, and two more tasks for each stream."""
+
+    media_type = "text/event-stream"
+
+    def __init__(self, chunks: AsyncGenerator[bytes, None], status_code: int = 200) -> None:
+        super().__init__(chunks, status_code, {"X-Accel-Buffering": "no"})  # Or nginx would hold the events back.
+        self._chunks = chunks
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with aclosing(self._chunks):  # Starlette leaves it open when the client goes.
+            await super().__call__(scope, receive, send)
+
+
+def router(desk: Desk, identify: Identify) -> APIRouter:
+    routes = APIRouter()
+    closed = APIRouter(responses=documented(400, 401, 403, 404, 409, 413, 422, 429, 503))
+    caller = Depends(identify)
+
+    async def shown(user: User, run_id: str, status: int = 200) -> Response:
+        return await _as_json(await desk.show(user, run_id), status)
+
+    @routes.get("/health")
+    async def health() -> Health:
+        return Health()
+
+    @closed.get("/me")
+    async def me(user: Annotated[User, caller]) -> Me:
+        return Me(user=user.name, roles=sorted(user.roles))
+
+    @closed.post("/runs", status_code=202, response_model=Run)
+    async def ask(user: Annotated[User, caller], body: Question, request: Request) -> Response:
+        """Start a run, which goes on without this connection."""
+        run_id = await desk.ask(user, body.question, follow_up=body.follow_up, review_plan=body.review_plan)
+        response = await shown(user, run_id, 202)
+        response.headers["Location"] = f"{quote(request.scope.get('root_path', '').rstrip('/'))}/runs/{run_id}"
+        return response
+
+    @closed.get("/runs")
+    async def list_runs(
+        user: Annotated[User, caller], limit: Annotated[int, Query(ge=1, le=200)] = 20, everyone: bool = False
+    ) -> list[RunEntry]:
+        """Your newest runs and those that wait for you. An admin may ask for everyone's."""
+        return await desk.runs(user, limit, everyone=everyone)
+
+    @closed.get("/runs/{run_id}", response_model=Run)
+    async def show(user: Annotated[User, caller], run_id: str) -> Response:
+        return await shown(user, run_id)
+
+    @closed.get("/runs/{run_id}/events", response_class=EventStream)
+    async def events(
+        user: Annotated[User, caller],
+        run_id: str,
+        last_event_id: Annotated[int, Header(ge=0, le=_LARGEST_NUMBER)] = 0,
+    ) -> Response:
+        """The run's events, until it ends or waits."""
+        return EventStream(_as_sse(await desk.events(user, run_id, last_event_id)))
+
+    @closed.get("/runs/{run_id}/report.html", response_class=HTMLResponse)
+    async def report(user: Annotated[User, caller], run_id: str) -> Response:
+        return HTMLResponse(await desk.html(user, run_id), headers={"Content-Security-Policy": CONTENT_SECURITY_POLICY})
+
+    @closed.post("/runs/{run_id}/approve", status_code=202, response_model=Run)
+    async def approve(user: Annotated[User, caller], run_id: str, body: Approval | None = None) -> Response:
+        await desk.approve(user, run_id, body.plan_id if body else None)
+        return await shown(user, run_id, 202)
+
+    @closed.post("/runs/{run_id}/revise", status_code=202, response_model=Run)
+    async def revise(user: Annotated[User, caller], run_id: str, body: Revision) -> Response:
+        await desk.revise(user, run_id, body.text, body.plan_id)
+        return await shown(user, run_id, 202)
+
+    @closed.post("/runs/{run_id}/resume", status_code=202, response_model=Run)
+    async def resume(user: Annotated[User, caller], run_id: str) -> Response:
+        await desk.resume(user, run_id)
+        return await shown(user, run_id, 202)
+
+    @closed.post("/runs/{run_id}/cancel", response_model=Run)
+    async def cancel(user: Annotated[User, caller], run_id: str) -> Response:
+        return await _as_json(await desk.cancel(user, run_id), 200)
+
+    @closed.delete("/runs/{run_id}", status_code=204)
+    async def delete(user: Annotated[User, caller], run_id: str) -> None:
+        await desk.delete(user, run_id)
+
+    @closed.put("/runs/{run_id}/share", response_model=Run)
+    async def share(user: Annotated[User, caller], run_id: str) -> Response:
+        """Let any signed-in user who has the run's ID read it."""
+        await desk.share(user, run_id, True)
+        return await shown(user, run_id)
+
+    @closed.delete("/runs/{run_id}/share", response_model=Run)
+    async def unshare(user: Annotated[User, caller], run_id: str) -> Response:
+        await desk.share(user, run_id, False)
+        return await shown(user, run_id)
+
+    routes.include_router(closed)
+    return routes
+
+
+async def _as_json(run: Run, status: int) -> Response:
+    text = await asyncio.to_thread(run.model_dump_json) if run.evidence else run.model_dump_json()
+    return Response(text, status, media_type="application/json")
+
+
+async def _as_sse(events: AsyncGenerator[Numbered | None, None]) -> AsyncGenerator[bytes, None]:
+    async with aclosing(events):
+        async for numbered in events:
+            if numbered is None:
+                yield KEEPALIVE_COMMENT
+            else:
+                yield format_sse_event(id=str(numbered[0]), data_str=numbered[1].model_dump_json())

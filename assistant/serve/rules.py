@@ -1,0 +1,92 @@
+"""Who may see and do what, and how much. Every rule of access is here."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from assistant.history import CANCELLABLE
+from assistant.settings import Settings
+from assistant.store.records import StoredRun
+from assistant.store.spending import Allowance
+from assistant.users import ADMIN, APPROVER, TOKEN_USER, User
+
+Action = Literal["approve", "revise", "cancel", "resume", "delete", "share", "follow_up"]
+_USUAL = Allowance(runs_at_once=5, daily_runs=500, daily_tokens=2_000_000, daily_cost=10)
+
+
+def allowance(settings: Settings, owner: str | None) -> Allowance:
+    # The static token may stand for a whole front end, so only the limits that were set hold for it.
+    usual = Allowance() if owner == TOKEN_USER else _USUAL
+    return Allowance(
+        settings.user_runs_at_once or usual.runs_at_once,
+        settings.user_daily_runs or usual.daily_runs,
+        settings.user_daily_tokens or usual.daily_tokens,
+        settings.user_daily_cost or usual.daily_cost,
+    )
+
+
+def approves(user: User) -> bool:
+    return APPROVER in user.roles or ADMIN in user.roles
+
+
+@dataclass(frozen=True)
+class Access:
+    """One user's standing towards one run."""
+
+    user: User
+    run: StoredRun
+    settings: Settings
+
+    @property
+    def sees_rows(self) -> bool:
+        """A role never shows rows that were read under someone else's graph login. Only their owner can."""
+        shared = self.run.entry.shared and self.settings.sharing
+        return self._owns or shared or (self._admin and not self.run.own_login)
+
+    @property
+    def sees(self) -> bool:
+        """At least the question, the plan and the status."""
+        decided = any(sign_off.by == self.user.name for sign_off in self.run.state.sign_offs)
+        return self.sees_rows or self._admin or (approves(self.user) and (self._waits or decided))
+
+    @property
+    def rights(self) -> dict[Action, bool]:
+        owns, approver = self._owns, approves(self.user)
+        return {
+            "approve": self.settings.self_approval if owns else approver,
+            "revise": owns or approver,
+            "cancel": owns or self._admin or (approver and self._waits),
+            "resume": owns or self._admin,
+            "delete": owns or self._admin,
+            "share": owns and self.settings.sharing,
+            "follow_up": owns,
+        }
+
+    @property
+    def may(self) -> list[Action]:
+        """The rights that the run's status allows to be used now."""
+        status = self.run.entry.status
+        timely: dict[Action, bool] = {
+            "approve": self._waits,
+            "revise": self._waits,
+            "cancel": status in CANCELLABLE,
+            "resume": status != "running" and self.run.state.resumable,
+            "follow_up": status not in ("running", "waiting"),
+        }
+        return [action for action, granted in self.rights.items() if granted and timely.get(action, True)]
+
+    def refusal(self, action: Action) -> str:
+        if self._owns:
+            return "Someone else must approve your plans." if action == "approve" else "Sharing is switched off here."
+        return f"This run is another user's, so you may not {action.replace('_', ' ')} it."
+
+    @property
+    def _owns(self) -> bool:
+        return self.run.entry.user == self.user.name
+
+    @property
+    def _admin(self) -> bool:
+        return ADMIN in self.user.roles
+
+    @property
+    def _waits(self) -> bool:
+        return self.run.entry.status == "waiting"

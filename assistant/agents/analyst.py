@@ -21,7 +21,7 @@ from assistant.text import one_line
 _RESERVED_TOKENS = 900
 _MOST_SENTENCES = 12
 _SENTENCE = r"[A-Za-z0-9]([a-zA-Z0-9À-ž ,;:'%$€£&()/+-]|[0-9]\.[0-9]|U\.S\.|Inc\.|\.com){15,260}\."
-_CONSEQUENCE = r"This (could|may) [a-z][a-zA-Z ,'-]{15,140}\."
+_CONSEQUENCE = r"This (could|may) [a-z][a-zA-Z ,'-]{15,220}[a-zA-Z]\."
 
 
 class Written(BaseModel):
@@ -63,7 +63,7 @@ async def write(model: ChatModel, state: RunState, evidence: Evidence, *, by_hea
     validator = Validator(evidence)
     rejected = [(s, validator.closest(s.text)) for s in earlier.standing("rejected")] if earlier else []
     messages, left_out = _messages(model, state, evidence, results, [_fault(*pair) for pair in rejected])
-    limits = _limits(results, lookup, earlier, [closest for _, closest in rejected if closest])
+    limits = _limits(results, lookup, earlier, [at for s, at in rejected if at and at not in s.cites])
     if by_headline:  # In a look-up, a headline would only repeat the list below it.
         limits = {**limits, "summary": {"maxItems": 0}} if lookup else _by_headline(limits, results)
     parts: dict[Part, Sequence[Written]]
@@ -126,7 +126,10 @@ def _fault(sentence: Sentence, closest: str | None) -> str:
 
 def _limits(results: list[ToolResult], lookup: bool, earlier: Draft | None, closest: list[str]) -> Limits:
     """A small model does best with whole results to show and with articles to write about."""
-    articles = closest or [at for result in results for row, at in whole(result).handled_rows if passage(row)]
+    articles = [at for result in results for row, at in whole(result).handled_rows if passage(row)]
+    if earlier:  # Given the same article again, it writes the same sentence again.
+        cited = {handle for sentence in earlier.sentences for handle in sentence.cites}
+        articles = closest or [handle for handle in articles if handle not in cited]
     fields = [
         f"{handle}.{field}"
         for result in results

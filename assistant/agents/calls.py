@@ -16,7 +16,12 @@ from assistant.tools.vocabulary import Arguments
 MAX_CALLS = 8
 _RANGES = ("revenue", "employees", "sentiment", "date")
 Shown = Literal["rows", "revenue", "employees", "locations", "industries", "public", "summary"]
-_SHOW = {"type": "array", "items": {"type": "string", "enum": list(get_args(Shown))}, BOUNDS: {"maxItems": 2}}
+_SHOW = {
+    "type": "array",
+    "items": {"type": "string", "enum": list(get_args(Shown))},
+    BOUNDS: {"maxItems": 2},
+    VARIES: "show",
+}
 
 
 class WrittenCall(BaseModel):

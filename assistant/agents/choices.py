@@ -20,8 +20,9 @@ _NAMING: dict[str, tuple[MentionKind, ...]] = {
     "country": ("country",),
     "industry": ("industry",),
 }
-# Not `query`, for which a model rightly finds other words.
-_QUOTING = "company_id person_id article_id search city_summary summary person_summary site author words".split()
+_QUOTING = "query search city_summary summary person_summary site author words".split()
+_IDENTIFYING = ("company_id", "person_id", "article_id")
+_LIKE_AN_ID = re.compile(r"(?<!\S)(?=\S*[^\W\d])\S*(?:[\d_-]|[a-z][A-Z])\S*|(?<=\b[Ii][Dd] )\S+|(?<=\barticle )\d+")
 _AMOUNT = re.compile(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?) ?(thousand|[mb]illion|trillion|bn|[kmb])?\b", re.IGNORECASE)
 _IN_WORDS = re.compile(r"\b(than|least|over|under|hundred|thousand|[mb]illion|trillion)\b", re.IGNORECASE)
 _TIME = re.compile(r"\b(\d{4}|recent|lately|last|past|this)", re.IGNORECASE)
@@ -34,6 +35,11 @@ def limits(asked: str, named: Sequence[Mention], heard: Sequence[str] = (), *, l
     for mention in named:
         rest = rest.replace(mention.text, " ")
     found: dict[str, Bounds] = dict.fromkeys(_QUOTING, _words_of([asked, *heard]))
+    found |= dict.fromkeys(_IDENTIFYING, _words_of(_LIKE_AN_ID.findall(" ".join([asked, *heard]))))
+    if quoted := _one_of([mention for mention in named if mention.kinds == ["quote"]], ("quote",)):
+        found["query"] = quoted
+    if heard:  # After a search that found nothing, other words are just what is needed.
+        del found["query"]
     for argument, kinds in _NAMING.items():
         found[argument] = _one_of(named, kinds) or _unrecognised(argument, named, rest)
         if heard:

@@ -11,10 +11,12 @@ from assistant.evidence import Evidence
 from assistant.models.chat import ChatModel, ask
 from assistant.models.schema import Limits, bounds, varies
 from assistant.prompts import prompt
+from assistant.report import gaps
 from assistant.state import ProgressLedger, ReportKind, RunState, Speaker, TaskLedger
 from assistant.text import one_line
 
 _EXAMPLES = 4
+_FREE_TEXT = {"search", "query", "words", "summary", "industry", "city", "country"}
 _LONGEST = 300
 _Line = Annotated[str, bounds(minLength=1, maxLength=90)]
 
@@ -66,11 +68,24 @@ def steps(task: TaskLedger) -> str:
 async def judge(model: ChatModel, state: RunState, evidence: Evidence) -> ProgressLedger:
     troubles = state.outcome.troubles if state.outcome else []
     request = _situation(question(state), digest(evidence), " ".join(troubles))
-    # A small model sends the Database agent back for ever. After two fruitless turns it gets no third.
-    fruitless = state.stalls and state.outcome and not state.outcome.progress
-    limits = {"next": {"enum": ["analyst"]}} if fruitless else {}
+    limits = {} if _may_do_better(state, evidence) else {"next": {"enum": ["analyst"]}}
     reply = await ask(model, dialogue(prompt("manager_judge"), _JUDGED, request), Progress, limits)
     return ProgressLedger(**reply.model_dump() | {"instruction": one_line(reply.instruction, _LONGEST)}, by="model")
+
+
+def _may_do_better(state: RunState, evidence: Evidence) -> bool:
+    """A small model sends the Database agent back for ever, so it may do that only if there is something to vary."""
+    if state.stalls and state.outcome and not state.outcome.progress:
+        return False
+    return (
+        not (evidence or state.declined)
+        or bool(gaps.uncovered(state, evidence))
+        or any(
+            result.error or _FREE_TEXT & set(result.args) or any(r.others and not r.used for r in result.understood)
+            for result in evidence.values()
+            if not result.rows
+        )
+    )
 
 
 def _situation(asked: str, calls: str, troubles: str) -> str:

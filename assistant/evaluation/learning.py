@@ -40,7 +40,7 @@ def example_of(run: StoredRun) -> Example:
         calls.append({"tool": result.tool, **result.args})
         if source := handles.get(str(result.args.get("input"))):
             calls[-1]["input"] = source
-    return Example(state.question, state.kind, state.task.given, state.task.plan, calls, state.run_id)
+    return Example(state.question, state.kind, state.task.given, state.task.plan, calls, state.run_id, state.show)
 
 
 def _refuse_unfit(new: Sequence[Example], old: Sequence[Example], questions: Sequence[Question]) -> None:

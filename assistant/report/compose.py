@@ -87,7 +87,9 @@ def shown_as_they_are(show: list[str], evidence: Evidence) -> Draft:
 
 
 def _ends(results: list[ToolResult]) -> list[ToolResult]:
-    """A result that only fed a later call is beside the point."""
+    """A result that only fed a later call is beside the point, unless it is why that call found nothing."""
+    empty = {result.handle for result in results if not result.rows and not result.unknown}
+    results = [result for result in results if str(result.args.get("input")) not in empty]
     inputs = {str(result.args.get("input")) for result in results}
     return [result for result in results if result.handle not in inputs]
 

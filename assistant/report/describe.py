@@ -108,7 +108,9 @@ class Description:
 
     def name(self, *arguments: str) -> str:
         readings = self._readings(*arguments)
-        found = [wording.named(candidate.name) for reading in readings for candidate in reading.used]
+        names = [wording.named(candidate.name) for reading in readings for candidate in reading.used]
+        titled = {name.casefold(): name for name in names if name.istitle()}  # "NEW YORK" is also "New York".
+        found = list(dict.fromkeys(titled.get(name.casefold(), name) for name in names))
         if found and all(reading.used for reading in readings):
             return listed(found[:_NAMES_SHOWN], len(found), "or")
         return next((self.echo(argument) for argument in arguments if argument in self.args), "")

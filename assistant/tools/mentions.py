@@ -23,6 +23,8 @@ _OPENERS = set(
     "get given has identify if kindly look outline pick please provide pull retrieve return should sort state sum "
     "tally using was were when where whether will within would".split()
 )
+# After one of these, a word such as "property" or "business" is the sentence's subject and no industry.
+_VERBS = {"is", "was", "does", "did"}
 _LONGEST = 8
 _MOST_TOKENS = 120
 _BEFORE_A_PLACE = {"in", "from", "near", "to"}
@@ -38,6 +40,10 @@ class _Question:
     def tokens(self) -> list[re.Match[str]]:
         unquoted = _QUOTED.sub(lambda found: "," * len(found[0]), self.text)
         return list(_TOKEN.finditer(unquoted))[:_MOST_TOKENS]
+
+    @cached_property
+    def has_names(self) -> bool:
+        return any(map(self.is_proper, range(1, len(self.tokens))))
 
     def stretch(self, first: int, last: int) -> str:
         return self.text[self.tokens[first].start() : self.tokens[last].end()]
@@ -154,10 +160,11 @@ def _kinds(question: _Question, first: int, last: int, known: _Known) -> list[Me
     if (question.word(last) in _AFTER_A_CATEGORY and not proper) or fold(text) in _MONTHS:
         return []
     categorical = _categories(question, first, last, known)
-    parties = known.spelt_so(text) or (known.like(text) if whole and not categorical else [])
+    # Any word can open a sentence, and many a word is a surname or is near some company's name.
+    loosely = whole and not categorical and not (first == last and question.opens_sentence(first) and len(text) < 7)
+    parties = known.spelt_so(text) or (known.like(text) if loosely else [])
     # In lower case, an ordinary word may happen to be some company's name.
-    capitals = any(map(question.is_proper, range(1, len(question.tokens))))
-    if not proper and (not any(map(question.is_rare, span)) or (capitals and (first == last or categorical))):
+    if not proper and (not any(map(question.is_rare, span)) or (question.has_names and (first == last or categorical))):
         parties = []
     labels = {party["label"] for party in parties}
     named: list[MentionKind] = [kind for label, kind in _PARTIES.items() if label in labels]
@@ -193,6 +200,6 @@ def _categories(question: _Question, first: int, last: int, known: _Known) -> li
         "industry": bool(wanted)
         and question.word(first) not in _AFTER_A_CATEGORY
         and any(wanted == set(name) if not partly else wanted <= set(name) for name in known.industries)
-        and (unusual or labelled or first < last),
+        and (labelled or first < last or (unusual and (partly or question.word(first + 1) not in _VERBS))),
     }
     return [kind for kind, holds in tests.items() if holds]

@@ -4,11 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy
+
 from assistant.models.chat import ChatModel, Completion, Message
+from assistant.models.embedders import BuiltinEmbedder
+from assistant.prompts.examples import Example
 from assistant.state import Usage
 
-EXAMPLES = 7
+_EXAMPLES = 5
 """As many as the Database agent is shown."""
+
+
+class Examples:
+    """The usual way to choose few-shot examples: those whose questions have the nearest embeddings."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._examples, self._embed = examples, BuiltinEmbedder().embed_now
+        self._vectors = numpy.array(self._embed([example.question for example in examples]))
+
+    def nearest(self, question: str) -> list[Example]:
+        """The nearest comes last."""
+        return [self._examples[at] for at in numpy.argsort(self._vectors @ self._embed([question])[0])[-_EXAMPLES:]]
 
 
 @dataclass

@@ -28,13 +28,7 @@ _NEIGHBOURS = {
     "country": "-[:IN_CITY|IN_COUNTRY*1..2]->({}:Country{})",
     "industry": "-[:HAS_CATEGORY]->({}:IndustryCategory{})",
 }
-# A profile has many fields, and a query returns the one that the example's question is about.
-_FIELDS = {
-    "employees": r"employ|staff|headcount|people|workforce",
-    "revenue": r"revenue|sales|bigger|larger",
-    "industry": r"industr|sector",
-    "city": r"where|city|based|located",
-}
+_FIELDS = {"industries": "industry", "locations": "city", "employees": "employees", "revenue": "revenue"}
 
 
 class NoEquivalent(Exception):
@@ -43,7 +37,7 @@ class NoEquivalent(Exception):
 
 @dataclass
 class _Query:
-    asked: str
+    show: list[str]
     before: str = ""
     patterns: list[str] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
@@ -103,7 +97,7 @@ def _whole(example: Example, number: int, labelled: bool) -> str:
 
 
 def _profile_field(query: _Query) -> str:
-    wanted = next((name for name, words in _FIELDS.items() if re.search(words, query.asked, re.I)), "")
+    wanted = next((_FIELDS[name] for name in query.show if name in _FIELDS), "")
     if wanted in _NEIGHBOURS:
         query.patterns.append(f"({query.found}){_NEIGHBOURS[wanted].format('x', '')}")
         return "x.name"
@@ -129,12 +123,12 @@ def _figure(node: str, name: str) -> str:
 
 def _matched(example: Example, number: int) -> tuple[_Query, dict[str, Any]]:
     """The call's MATCH and WHERE, and the arguments that are left for its RETURN."""
-    args, query, source = dict(example.calls[number - 1]), _Query(example.question), ""
+    args, query, source = dict(example.calls[number - 1]), _Query(example.show), ""
     if handle := args.pop("input", None):
         query, earlier = _matched(example, int(handle[1:]))
         del earlier["tool"]
         shaping, source = _shaping(query, earlier), query.found
-        query = _Query(query.asked, f"{query.text(True).rstrip()}{shaping} ", taken=query.taken)
+        query = _Query(query.show, f"{query.text(True).rstrip()}{shaping} ", taken=query.taken)
 
     def node(label: str, *naming: str, follows: bool = True) -> tuple[str, str]:
         letter = label[0].lower()
@@ -153,11 +147,13 @@ def _matched(example: Example, number: int) -> tuple[_Query, dict[str, Any]]:
         query.found, pattern = company, _ = node("Article", "article_id")
     else:
         query.found, pattern = company, _ = node("Organization", "company_name")
+    if place := args.pop("company_place", None):
+        query.conditions.append(f"({company})-[:IN_CITY]->(:City {{name: {_quoted(place)}}})")
     if tool == "analyze_relationships" and "to" in args:
         pattern = f"p = shortestPath({pattern}-[:HAS_SUBSIDIARY|HAS_SUPPLIER|HAS_COMPETITOR|HAS_INVESTOR*..6]-"
         pattern += f"{node('Organization', 'to', follows=False)[1]})"
         query.patterns.append(pattern)
-        return _Query(query.asked, f"{query.text()}UNWIND nodes(p) AS n ", found="n"), args
+        return _Query(query.show, f"{query.text()}UNWIND nodes(p) AS n ", found="n"), args
     if tool == "analyze_relationships":
         query.found, other = company, _ = node("Organization", follows=False)
         pattern += (_LINKS[args.pop("relation")] if "relation" in args else "--") + other

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel
 
-from assistant.agents.calls import Calls, WrittenCall
+from assistant.agents.calls import Calls
+from assistant.agents.database import written
 from assistant.agents.dialogue import dialogue
 from assistant.errors import QueryError, UsageError
 from assistant.evaluation.delivered import Delivered, Entry, Part
@@ -17,13 +18,13 @@ from assistant.evaluation.running import Answerer
 from assistant.evidence import Call, ToolResult
 from assistant.models.chat import BadReply, ChatModel, ask
 from assistant.models.schema import bounds
-from assistant.prompts.examples import Example, nearest
+from assistant.prompts.examples import Example
 from assistant.settings import Settings
 from assistant.text import one_line
 from assistant.tools.catalog import TOOLS
 from assistant.tools.toolbox import Toolbox
 from assistant.tools.vocabulary import COMPANY_COUNTS
-from baselines.common import EXAMPLES, Counted
+from baselines.common import Counted, Examples
 
 TURNS = 4
 _ROW_CHARACTERS = 5400
@@ -110,10 +111,10 @@ _ANSWERED = [
 async def start(
     settings: Settings, model: ChatModel, toolbox: Toolbox, examples: Sequence[Example]
 ) -> AsyncIterator[Answerer]:
-    yield partial(attempt, model, toolbox, examples)
+    yield partial(attempt, model, toolbox, Examples(examples))
 
 
-async def attempt(model: ChatModel, toolbox: Toolbox, examples: Sequence[Example], question: str) -> Attempt:
+async def attempt(model: ChatModel, toolbox: Toolbox, examples: Examples, question: str) -> Attempt:
     counted, evidence = Counted(model), dict[str, ToolResult]()
     try:
         delivered = _delivered(await _converse(counted, toolbox, examples, question, evidence))
@@ -123,12 +124,11 @@ async def attempt(model: ChatModel, toolbox: Toolbox, examples: Sequence[Example
 
 
 async def _converse(
-    model: Counted, toolbox: Toolbox, examples: Sequence[Example], question: str, evidence: dict[str, ToolResult]
+    model: Counted, toolbox: Toolbox, examples: Examples, question: str, evidence: dict[str, ToolResult]
 ) -> Final:
     """It calls again after an error, once after an empty result, and when it asks to. The last turn answers."""
     shots = [
-        (f"Question: {example.question}", {"calls": [WrittenCall.of(**call).model_dump() for call in example.calls]})
-        for example in nearest(examples, question, EXAMPLES)
+        (f"Question: {example.question}", written(example) | {"show": []}) for example in examples.nearest(question)
     ]
     turns = 0
     while True:
@@ -136,8 +136,8 @@ async def _converse(
         if evidence:
             so_far = _results(evidence, _ROW_CHARACTERS // 3)
             request = f"{so_far}\nThat does not answer it yet. Your next call will be r{len(evidence) + 1}.\n{request}"
-        reply = await ask(model, dialogue(_calling(), shots, request), Calls, {"name": {"maxLength": 100}})
-        new = await _run(toolbox, [written.call() for written in reply.calls], evidence)
+        reply = await ask(model, dialogue(_calling(), shots, request), Calls, {"show": {"maxItems": 0}})
+        new = await _run(toolbox, [call.call() for call in reply.calls], evidence)
         turns += 1
         if turns < TURNS - 1 and any(result.error or (turns == 1 and not result.rows) for result in new):
             continue

@@ -26,11 +26,11 @@ from assistant.graph.gateway import Server
 from assistant.graph.local.server import LocalServer
 from assistant.models.chat import ATTEMPTS, BadReply, ChatModel, ask
 from assistant.models.schema import bounds
-from assistant.prompts.examples import Example, nearest
+from assistant.prompts.examples import Example
 from assistant.settings import Settings
 from assistant.text import one_line
 from assistant.tools.toolbox import Toolbox
-from baselines.common import EXAMPLES, Counted
+from baselines.common import Counted, Examples
 from baselines.cypher_examples import NO_ANSWER, NoEquivalent, cypher_of
 
 _MOST_ROWS = 100
@@ -104,13 +104,14 @@ async def start(
             queries[example.question] = cypher_of(example)
     pool = [example for example in examples if example.question in queries]
     progress(f"{len(pool)} of the {len(examples)} worked examples have an equivalent in Cypher")
+    chooser = Examples(pool)
     server = await asyncio.to_thread(_server, settings)
     auth = (server.username, server.password)
     with neo4j.GraphDatabase.driver(server.uri, auth=auth, notifications_min_severity="OFF") as driver:
 
         async def answer(question: str) -> Attempt:
             await toolbox.holds_sample()  # Finds an outage, and starts a local server that has stopped.
-            shots = [(e.question, {"cypher": queries[e.question]}) for e in nearest(pool, question, EXAMPLES)]
+            shots = [(e.question, {"cypher": queries[e.question]}) for e in chooser.nearest(question)]
             return await _attempt(Counted(model), _Guarded(driver, settings.query_timeout), server, shots, question)
 
         yield answer

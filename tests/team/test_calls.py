@@ -38,7 +38,8 @@ def offered(question, **names):
 def test_each_tool_is_offered_just_its_own_arguments():
     own = {name: set(tool.arguments.model_fields) for name, tool in TOOLS.items()}
     assert {
-        name: set(arguments) for name, arguments in offered("Why 2020?", unknown="Zed", namesake_place="Oslo").items()
+        name: set(arguments)
+        for name, arguments in offered("Why A-17 in 2020?", unknown="Zed", namesake_place="Oslo").items()
     } == own
 
 

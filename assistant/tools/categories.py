@@ -17,13 +17,20 @@ _INDUSTRY_FILLERS = frozenset({"and", "business", "company", "firm", "industry",
 _INDUSTRY_SHORT_FORMS = {"tech": "technology", "pharma": "pharmaceutical", "telecom": "telecommunication"}
 # Beside these, a country is known by its ISO 3166 names and codes.
 _PLACE_ALIASES = (
-    {"united states", "america"},
-    {"united kingdom", "uk", "britain", "great britain"},
+    {"united states", "america", "american"},
+    {"united kingdom", "uk", "britain", "great britain", "british"},
     {"united arab emirates", "uae"},
-    {"netherlands", "holland"},
+    {"netherlands", "holland", "dutch"},
     {"russian federation", "russia"},
-    {"turkiye", "turkey"},
+    {"turkiye", "turkey", "turkish"},
     {"new york city", "new york", "nyc"},
+)
+# Most nationalities follow from their country's name by an ending. These do not.
+_NATIONALITIES = dict(
+    pair.split(":")
+    for pair in "belgian:belgium czech:czechia danish:denmark finnish:finland french:france greek:greece irish:ireland "
+    "korean:kor norwegian:norway polish:poland portuguese:portugal russian:rus spanish:spain swedish:sweden "
+    "swiss:switzerland thai:thailand".split()
 )
 
 Names = dict[str, list[str]]
@@ -82,7 +89,11 @@ def place_aliases(name: str) -> set[str]:
 
 def country_aliases(place: str) -> set[str]:
     spellings = place_aliases(place)
-    known = next((names for names in _iso_countries() if names & spellings), spellings)
+    plain = plain_place(place)
+    stems = [plain.removesuffix(ending) for ending in ("n", "ese", "ian", "an", "i", "") if plain.endswith(ending)]
+    homelands = [stem + ending for stem in stems for ending in ("", "a", "y", "o", "e") if len(stem) > 3]
+    tried = [spellings, {_NATIONALITIES.get(plain, plain)}, *({name} for name in homelands)]
+    known = next((names for wanted in tried for names in _iso_countries() if names & wanted), spellings)
     return known.union(*map(place_aliases, known))
 
 

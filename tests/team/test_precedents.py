@@ -20,6 +20,7 @@ PLAIN = Precedents((), by_meaning=False)
         ("List Redmond software companies in the US", {"Redmond": "city", "software": "industry", "US": "country"}),
         ("Identify Zorblat Software's CEO.", {"Zorblat Software": "unknown"}),
         ('Who is in "Apple sues Intel" of March 2020?', {"Apple sues Intel": "quote"}),
+        ("Name Japanese, German or Dutch firms", dict.fromkeys(("Japanese", "German", "Dutch"), "country")),
         ("Which company has the most employees?", {}),
     ],
 )

@@ -14,6 +14,8 @@ from assistant.tools.catalog import TOOLS
 from assistant.tools.vocabulary import Arguments
 
 MAX_CALLS = 8
+NO_TOOL = "none"
+"""A small model hardly ever writes an empty list of calls, but it does choose this."""
 _RANGES = ("revenue", "employees", "sentiment", "date")
 Shown = Literal["rows", "revenue", "employees", "locations", "industries", "public", "summary"]
 _SHOW = {
@@ -25,7 +27,7 @@ _SHOW = {
 
 
 class WrittenCall(BaseModel):
-    tool: Literal[tuple(TOOLS)]  # type: ignore[valid-type]
+    tool: Literal[(*TOOLS, NO_TOOL)]  # type: ignore[valid-type]
     args: list[dict[str, str | int | float | bool | list[str] | None]]
 
     @classmethod
@@ -49,6 +51,9 @@ class Calls(BaseModel):
     calls: list[WrittenCall]
     show: list[Shown] = []
 
+    def wanted(self) -> list[Call]:
+        return [written.call() for written in self.calls[:MAX_CALLS] if written.tool != NO_TOOL]
+
     @classmethod
     def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
         return _any_tool_any_argument() | {TIGHTER: _each_tool_its_arguments()}
@@ -64,13 +69,15 @@ def _any_tool_any_argument() -> dict[str, Any]:
                 value["enum"] = list(dict.fromkeys(value.get("enum", []) + choices))
     args = {"type": "array", "items": {"anyOf": [_object(**{name: value}) for name, value in values.items()]}}
     return _object(
-        calls={"type": "array", "items": _object(tool={"type": "string", "enum": list(TOOLS)}, args=args)}, show=_SHOW
+        calls={"type": "array", "items": _object(tool={"type": "string", "enum": [*TOOLS, NO_TOOL]}, args=args)},
+        show=_SHOW,
     )
 
 
 def _each_tool_its_arguments() -> dict[str, Any]:
     groups: dict[str, Any] = {}
-    tools = []
+    no_args = {"type": "array", "items": {"type": "string"}, BOUNDS: {"maxItems": 0}}
+    tools = [_object(tool={"type": "string", "const": NO_TOOL}, args=no_args)]
     for name, tool in TOOLS.items():
         options: list[dict[str, Any]] = []
         for group in tool.arguments.__mro__:

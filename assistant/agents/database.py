@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from assistant.agents.briefing import digest, wanted
-from assistant.agents.calls import MAX_CALLS, Calls, WrittenCall
+from assistant.agents.calls import NO_TOOL, Calls, WrittenCall
 from assistant.agents.choices import limits
 from assistant.agents.dialogue import dialogue
 from assistant.agents.precedents import Precedents, with_names
@@ -52,11 +52,12 @@ async def choose(
         request = f"Calls so far:\n{before}\nYour first new call will be r{state.handles_used + 1}.\n{request}"
     held = limits(asked, state.mentions, _known(state, evidence), lookup=kind == "lookup")
     reply = await ask(model, dialogue(_instructions(), shots, request), Calls, held)
-    return [call.call() for call in reply.calls[:MAX_CALLS]], list(reply.show)
+    return reply.wanted(), list(reply.show)
 
 
 def written(example: Example) -> dict[str, Any]:
-    return {"calls": [WrittenCall.of(**call).model_dump() for call in example.calls], "show": example.show}
+    calls = example.calls or [{"tool": NO_TOOL}]
+    return {"calls": [WrittenCall.of(**call).model_dump() for call in calls], "show": example.show}
 
 
 def _known(state: RunState, evidence: Evidence) -> list[str]:

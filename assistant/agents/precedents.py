@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from assistant.prompts.likeness import Library, Shot
 
 _EXAMPLES = TypeAdapter(tuple[Example, ...])
+_MARGIN = 1.5
 _SAID = {"unknown": "name", "quote": "quotation"}
 
 
@@ -36,7 +37,9 @@ class Precedents:
     ) -> list["Shot"]:
         """The nearest comes last, where a small model heeds it most."""
         ranked = await asyncio.to_thread(lambda: self._library().nearest(question, named))
-        return [shot for shot in ranked if kind in (None, shot.example.kind)][:count][::-1]
+        shots = [shot for shot in ranked if kind in (None, shot.example.kind)][:count]
+        # A small model is as ready to follow a far example as a near one.
+        return [shot for shot in shots[::-1] if not self.by_meaning or shot.distance <= shots[0].distance + _MARGIN]
 
     def _library(self) -> "Library":
         return _library(_EXAMPLES.dump_json(self.promoted), self.by_meaning)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from zlib import crc32
 
@@ -31,7 +31,7 @@ _NUMBER = re.compile(rf"\b(?!2020\b)\d(?:[\d,.]*\d)?|\b({'|'.join(NUMBER_WORDS[2
 _CHOICES = ("role", "relation", "aggregate", "order_by", "ascending", "group_by")
 _BUCKETS = 1024
 _STEM = 5
-_ALIKE = 2
+_ALIKE = 3
 # These three were set by leaving out each shipped wording in turn, and looking for its example by the others.
 _SLOT_WEIGHT, _RIDGE, _WORDING_WEIGHT = 0.05, 0.01, 2
 
@@ -40,6 +40,8 @@ _SLOT_WEIGHT, _RIDGE, _WORDING_WEIGHT = 0.05, 0.01, 2
 class Shot:
     example: Example
     mentions: list[Mention]
+    distance: float = 0
+    """From the question: about the number of traits in which its calls differ from those suggested."""
 
 
 def bags_of_words(texts: Sequence[str]) -> list[list[float]]:
@@ -84,10 +86,11 @@ class Library:
         distance = ((self._traits - suggested) ** 2).sum(axis=1) + numpy.abs(self._slots - slots).sum(axis=1)
         seen = Counter[frozenset[str]]()
         chosen = []
-        for at in numpy.argsort(distance - _WORDING_WEIGHT * wording, kind="stable"):
+        distance -= _WORDING_WEIGHT * wording
+        for at in numpy.argsort(distance, kind="stable"):
             seen[self._answers[at]] += 1
             if seen[self._answers[at]] <= _ALIKE:
-                chosen.append(self._shots[at])
+                chosen.append(replace(self._shots[at], distance=distance[at]))
         return chosen
 
     def _read(self, masked: list[str]) -> tuple[NDArray[numpy.float64], NDArray[numpy.float64]]:

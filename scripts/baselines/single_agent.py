@@ -59,7 +59,7 @@ def _calling() -> str:
     return "\n".join(
         [
             "You answer questions from a graph of companies. First choose tool calls. Use only names, filters and "
-            "numbers that the question gives. Make no call if the tools cannot express it.",
+            "numbers that the question gives. If the graph does not record what is asked for, call the tool none.",
             *tools,
             "Company filters, for every tool that lists: industry, city, country, revenue, employees, public, "
             "dissolved, summary, has, lacks. Article filters: date, sentiment, site, author, words.",
@@ -137,7 +137,7 @@ async def _converse(
             so_far = _results(evidence, _ROW_CHARACTERS // 3)
             request = f"{so_far}\nThat does not answer it yet. Your next call will be r{len(evidence) + 1}.\n{request}"
         reply = await ask(model, dialogue(_calling(), shots, request), Calls, {"show": {"maxItems": 0}})
-        new = await _run(toolbox, [call.call() for call in reply.calls], evidence)
+        new = await _run(toolbox, reply.wanted(), evidence)
         turns += 1
         if turns < TURNS - 1 and any(result.error or (turns == 1 and not result.rows) for result in new):
             continue

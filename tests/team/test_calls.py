@@ -31,7 +31,7 @@ def offered(question, **names):
             for option in call["properties"]["args"]["items"]["anyOf"]
             for name, value in arguments(option).items()
         }
-        for call in schema["properties"]["calls"]["items"]["anyOf"]
+        for call in schema["properties"]["calls"]["items"]["anyOf"][1:]
     }
 
 

@@ -136,7 +136,7 @@ def test_rows_of_any_shape_are_shown(rows):
     claim = Claim(text="Something.", rows=whole(evidence["r1"]).handles)
     document = Document(sections=[Section(None, [Paragraph([claim])])], calls=[Source("r1", "things", "unheard_of")])
     shown = parsed(html.render_document(document, state, evidence)).findall(".//div[@class='row']")
-    assert [said(row).rpartition(" ")[2] for row in shown] == [f"row-{n}" for n in range(len(rows))]
+    assert [re.findall(r"last of row-(\d)", said(row)) for row in shown] == [[str(n)] for n in range(len(rows))]
 
 
 def everywhere(text):

@@ -15,7 +15,7 @@ from assistant.report import wording
 from assistant.report.compose import document_of
 from assistant.report.document import Articles, Document, Paragraph, Sources, link
 from assistant.report.html.figures import Figures
-from assistant.report.html.panels import Panels, columns_of, preview
+from assistant.report.html.panels import Panels, columns_of, in_reading_order, preview
 from assistant.state import RunState
 from assistant.text import counted, printable
 
@@ -44,6 +44,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters |= {
     "link": link,
+    "fields": in_reading_order,
     "preview": preview,
     "columns": columns_of,
     "counted": counted,

@@ -73,6 +73,7 @@ class Drawing:
     height: float = 0
     boxes: list[Box] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    trunks: list[str] = field(default_factory=list)
 
 
 def _width(text: str) -> float:
@@ -181,19 +182,21 @@ def _indent(drawing: Drawing, branch: Branch, parent: Box | None) -> None:
     # A path needs no indent: each link goes straight down.
     straight = parent is not None and len(parent.branch.children) == 1
     x = 1 if parent is None else parent.x if straight else min(parent.x + _INDENT, _NARROW / 2)
-    top = drawing.height
-    box = _box(branch, x, top + (len(branch.links) * 16 + 16 if parent else 0), _NARROW - 1 - x)
+    top, count = drawing.height, len(branch.links)
+    box = _box(branch, x, top + (count * 16 + 18 if parent else 0), _NARROW - 1 - x)
     drawing.boxes.append(box)
     drawing.height = box.y + box.height
+    left = x + 16 + 12 * count
     for index, link in enumerate(branch.links):
         assert parent
-        stub, y = x + 16 + 12 * index, top + 8
-        path = f"M{parent.x + 9:g} {parent.y + parent.height:g}V{y:g}H{stub:g}V{box.y:g}"
+        stub, y, trunk = left - 10 - 12 * index, top + 12 + 16 * index, parent.x + 9
         if straight:
-            path, y = f"M{stub:g} {top:g}V{box.y:g}", top
-        head = _head(stub, box.y if link.arrow > 0 else y + 3 * (not straight), 0, link.arrow) if link.arrow else ""
-        left = x + 14 + 12 * len(branch.links)
+            path, back = f"M{stub:g} {top:g}V{box.y:g}", _head(stub, top, 0, -1)
+        else:  # An arrow to the parent points at the trunk. Pointing up, it would seem to mean the box above.
+            path, back = f"M{trunk:g} {y:g}H{stub:g}V{box.y:g}", _head(trunk, y, -1, 0)
+            drawing.trunks.append(f"M{trunk:g} {parent.y + parent.height:g}V{y:g}")
+        head = {1: _head(stub, box.y, 0, 1), 0: "", -1: back}[link.arrow]
         label = wrapped(link.label, max(_NARROW - left, 40), 1)[0]
-        drawing.lines.append(Line(link, path, head, label, left, top + 16 * index + (20 if straight else 23), "start"))
+        drawing.lines.append(Line(link, path, head, label, left, y + (9 if straight else 13), "start"))
     for child in branch.children:
         _indent(drawing, child, box)

@@ -15,7 +15,7 @@ from assistant.state import Claim
 from assistant.text import one_line
 
 _NAMING = ("name", "title", "organization", "person_name")
-_FACTS_SHOWN = 4
+_FACTS_SHOWN = 5
 _SHORT = 40
 _TABLE_COLUMNS = 3
 
@@ -68,9 +68,18 @@ class Panels:
         return self._panels[key]
 
 
+def in_reading_order(record: Row) -> list[tuple[str, Any]]:
+    """The database gives keys in no order. Names come first, then plain values, then lists, and unknowns last."""
+
+    def place(key: str) -> tuple[bool, bool, bool, str]:
+        return record[key] is None, isinstance(record[key], dict | list), key not in _NAMING, key
+
+    return [(key, record[key]) for key in sorted(record, key=place)]
+
+
 def preview(row: Row) -> tuple[str, str]:
     """A name for any row, and a few of its short values."""
-    known = {key: value for key, value in row.items() if isinstance(value, str | int | float) and value != ""}
+    known = {key: value for key, value in in_reading_order(row) if isinstance(value, str | int | float) and value != ""}
     naming = [key for key in _NAMING if key in known] + [key for key in known if isinstance(known[key], str)]
     name = one_line(str(known.pop(naming[0])), 120) if naming else "Row"
     facts = [

@@ -15,7 +15,11 @@ export class ApiError extends Error {
 
 export const unreachable = () => new ApiError(0, "Check your connection, then try again.");
 
-export const runPath = (id, rest = "") => `runs/${encodeURIComponent(id)}${rest}`;
+export function runPath(id, rest = "") {
+  // An ID can come from a link, and no encoding keeps dots from climbing to another route.
+  if (/^\.+$/.test(id)) throw new ApiError(404, "There is no such run.");
+  return `runs/${encodeURIComponent(id)}${rest}`;
+}
 
 export class Client {
   #getToken;

@@ -1,5 +1,9 @@
 // Building elements. Text only ever becomes a text node, so nothing from a run can become markup.
 
+// As on the server: an override of the writing direction could make a plan read as another one.
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const printable = (child) => (typeof child === "string" ? child.replace(CONTROLS, "\ufffd") : child);
+
 /** `h("button.primary", {onclick}, "Ask")`. An attribute or child that is null or false is left out. */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -13,7 +17,7 @@ export function h(selector, attributes = {}, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat().filter(Boolean));
+  element.replaceChildren(...children.flat().filter(Boolean).map(printable));
   return element;
 }
 

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from assistant.report import wording
 from assistant.report.compose import document_of
 from assistant.report.document import Articles, Document, Paragraph, Sources, link
 from assistant.report.html.figures import Figures
-from assistant.report.html.panels import Panels, columns_of, in_reading_order, preview
+from assistant.report.html.panels import Panels, columns_of, in_reading_order, literal, preview
 from assistant.state import RunState
 from assistant.text import counted, printable
 
@@ -49,7 +48,7 @@ _TEMPLATES.filters |= {
     "columns": columns_of,
     "counted": counted,
     "capital": wording.capital,
-    "json": lambda value: json.dumps(value, ensure_ascii=False, default=str),
+    "literal": literal,
 }
 _TEMPLATES.tests |= {
     "paragraph": lambda block: isinstance(block, Paragraph),

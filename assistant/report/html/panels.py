@@ -4,6 +4,7 @@ Claims that rest on the same rows share a panel. A row is written out only in it
 rows points to, so the file grows with the rows and not with rows times claims.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -93,6 +94,13 @@ def preview(row: Row) -> tuple[str, str]:
 def _value(key: str, value: str | float) -> str:
     ordinary = isinstance(value, str) or abs(value) < 1e18  # Not a number, or past any figure, stays as it is.
     return wording.value(key, value) if ordinary else str(value)
+
+
+def literal(value: Any) -> str:
+    """JSON text, in which a large whole number is grouped so that it can be read."""
+    if isinstance(value, int | float) and 1e4 <= abs(value) < 1e18 and value == int(value):
+        return f"{int(value):,}"
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def columns_of(items: Sequence[Any]) -> list[str]:

@@ -8,7 +8,7 @@ from fastapi import Depends, FastAPI, HTTPException
 from fastapi.middleware.cors import CORSMiddleware
 
 from assistant.api import Assistant
-from assistant.serve import chat, problems, routes
+from assistant.serve import chat, page, problems, routes
 from assistant.serve.desk import Desk
 from assistant.serve.driver import Driver
 from assistant.serve.guard import Guard
@@ -54,6 +54,7 @@ def create_app(
     app = App(desk)
     app.include_router(routes.router(desk, identify))
     app.include_router(chat.router(desk, identify))
+    app.include_router(page.router)
     for kind in problems.HANDLED:
         app.add_exception_handler(kind, problems.answer)
     app.add_middleware(Guard, origins=desk.settings.allowed_origins)

@@ -18,6 +18,7 @@ from assistant.settings import Settings
 from assistant.state import Result
 from assistant.store.records import RunEntry, StoredRun
 from assistant.store.runs import Store, Terms
+from assistant.store.threads import AsyncStore
 from assistant.tools.catalog import TOOLS, parse
 from assistant.users import Logins
 from assistant.workspace import Workspace
@@ -57,7 +58,7 @@ class Assistant:
         self.settings = for_client(settings, client, model) if client else settings
         service = hosted_service(self.settings, credential, client)
         self._workspace = Workspace(self.settings, service, notify, models, logins, driver, database)
-        self.runner = Runner(self._workspace)
+        self.runner = Runner(self._workspace, AsyncStore(self.settings))
         """For what carries runs out in the background."""
         self._closing = AsyncExitStack()
 

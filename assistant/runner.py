@@ -20,7 +20,7 @@ from assistant.state import Agent, Result, RunState
 from assistant.store.records import StoredRun
 from assistant.store.rows import ClaimLost
 from assistant.store.runs import Store, Terms
-from assistant.store.spending import DAY, Allowance
+from assistant.store.spending import DAY, Allowance, Spent
 from assistant.store.threads import AsyncStore
 from assistant.text import printable, words
 from assistant.workspace import Team, Workspace
@@ -41,8 +41,14 @@ class Job:
 
 
 class _Rationed(Services):
+    """Makes no model call once the run's owner has used up the day's allowance."""
+
+    allowance: Allowance | None = None
     used_up: str | None = None
-    """Why the run's owner may spend no more today."""
+
+    def note(self, spent: Spent | None) -> None:
+        if self.allowance and spent:
+            self.used_up = self.allowance.used_up(spent)
 
     def model(self, agent: Agent, state: RunState) -> Metered:
         if self.used_up:
@@ -53,9 +59,8 @@ class _Rationed(Services):
 class Runner:
     """`create` or `claim` gives a job, and `drive` carries it out: for the caller, or for a server's driver."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.settings = workspace, workspace.settings
-        self.store = AsyncStore(self.settings)
+    def __init__(self, workspace: Workspace, store: AsyncStore) -> None:
+        self.workspace, self.settings, self.store = workspace, workspace.settings, store
         self.feed = Feed(self.store)
         self._leases = Leases(self.store)
 
@@ -143,15 +148,20 @@ class Runner:
 
     async def _steps(self, job: Job, services: _Rationed, emit: Emit) -> tuple[RunState, Result]:
         state = job.state
-        services.used_up = await self.store.do(_used_up, job) if job.terms.allowance else None
+        services.allowance = job.terms.allowance
+        if job.owner and services.allowance:
+            services.note(await self.store.do(Store.spent, job.owner))
         attributes = {"gen_ai.workflow.name": "research", "gen_ai.conversation.id": state.run_id}
         with tracing.span("invoke_workflow", "research", attributes):
             while True:
                 events: list[Event] = []
                 state = await advance(state, services, events.append)
+                if _code_judges_next(state):
+                    state = await advance(state, services, events.append)
                 if state.status != "running":
                     self._leases.let_go(job.claim)
-                result, services.used_up = await self.store.do(_checkpoint, job, state, services.evidence, events)
+                result, spent = await self.store.do(_checkpoint, job.claim, state, services.evidence, events)
+                services.note(spent)
                 if events or result:
                     self.feed.wake(state.run_id)
                 for event in events:  # Only what is stored is shown.
@@ -160,20 +170,17 @@ class Runner:
                     return state, result
 
 
+def _code_judges_next(state: RunState) -> bool:
+    """Such a step takes no time, so it shares the checkpoint of the one before."""
+    return state.status == "running" and state.step == "judge" and not (state.outcome and state.outcome.troubles)
+
+
 def _checkpoint(
-    store: Store, job: Job, state: RunState, evidence: Evidence, events: list[Event]
-) -> tuple[Result | None, str | None]:
-    if state.status == "running":
-        store.commit(job.claim, state, events, None)
-        return None, _used_up(store, job)
-    result = result_of(state, evidence)
-    store.commit(job.claim, state, [*events, Event(kind="finished", message=state.status)], result)
-    return result, None
-
-
-def _used_up(store: Store, job: Job) -> str | None:
-    allowance: Allowance | None = job.terms.allowance
-    return allowance.used_up(store.spent(job.owner)) if allowance and job.owner else None
+    store: Store, claim: str, state: RunState, evidence: Evidence, events: list[Event]
+) -> tuple[Result | None, Spent | None]:
+    result = None if state.status == "running" else result_of(state, evidence)
+    ending = [Event(kind="finished", message=state.status)] if result else []
+    return result, store.commit(claim, state, events + ending, result)
 
 
 def reopen(state: RunState) -> None:

@@ -1,6 +1,5 @@
 """The assistant as a system under evaluation."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,10 +12,11 @@ from assistant.evaluation.delivered import delivered_by
 from assistant.evaluation.results import Attempt, Setup
 from assistant.evaluation.running import Answerer, Outage, setup_of
 from assistant.events import Notify
-from assistant.history import History
 from assistant.models.providers import Models, chat_models, hosted_service
 from assistant.prompts.examples import promoted
+from assistant.runner import Runner
 from assistant.settings import Settings
+from assistant.store.threads import AsyncStore
 
 _UNATTENDED = {"review_plan": False, "review_above_cost": None, "review_tools": (), "webhook_url": None}
 # A run that fails for any other reason met an outage.
@@ -26,13 +26,14 @@ _OWN_FAILURE = re.compile(r"The (run reached|team stalled|[\w ]+'s reply)")
 class _Unlisted(Assistant):
     """Uses the user's graph, but keeps its runs out of their store."""
 
-    def __init__(self, settings: Settings, models: Models, notify: Notify, history: History) -> None:
+    def __init__(self, settings: Settings, models: Models, notify: Notify, folder: Path) -> None:
         super().__init__(settings.model_copy(update=_UNATTENDED), models=models, notify=notify)
-        self._history = self._scratch = history
+        scratch = AsyncStore(settings.model_copy(update={"home": folder, "store_url": None}))
+        self.runner = Runner(self._workspace, scratch)
 
     async def attempt(self, question: str) -> Attempt:
         result = await self.ask(question)
-        state = (await asyncio.to_thread(self._scratch.store.load, result.run_id)).state
+        state = (await self._load(result.run_id)).state
         if result.status == "failed" and state.stopped_by and not _OWN_FAILURE.match(state.stopped_by):
             raise Outage(state.stopped_by)
         plan = [f"{task.kind}: {'; '.join(task.plan)}" for task in state.tasks]
@@ -60,11 +61,7 @@ def team_setup(settings: Settings, models: Models) -> Setup:
 async def open_team(settings: Settings, models: Models, notify: Notify) -> AsyncIterator[Answerer]:
     """The graph and the model are started now, and not in the first question's time."""
     with TemporaryDirectory(prefix="assistant-eval-") as folder:
-        history = History(settings.model_copy(update={"home": Path(folder), "store_url": None}))
-        try:
-            async with _Unlisted(settings, models, notify, history) as assistant:
-                await assistant.tool("list_industries", limit=1)
-                await models.prepare()
-                yield assistant.attempt
-        finally:
-            history.close()
+        async with _Unlisted(settings, models, notify, Path(folder)) as assistant:
+            await assistant.tool("list_industries", limit=1)
+            await models.prepare()
+            yield assistant.attempt

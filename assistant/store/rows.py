@@ -17,6 +17,7 @@ from assistant.store.records import Mark, RunEntry, StoredRun
 from assistant.store.schema import events, evidence, runs, states
 from assistant.text import one_line
 
+Row = sql.Row[*tuple[Any, ...]]
 _ID = bindparam("id", type_=sql.String)
 _LINE = sql.select(runs).where(runs.c.run_id == _ID)
 _WHOLE = sql.select(runs, states.c.state, states.c.result).join(states).where(runs.c.run_id == _ID)
@@ -52,14 +53,14 @@ def no_such_run(run_id: str) -> NoSuchRun:
     return NoSuchRun(f"There is no run '{as_id(run_id)}': see the list of runs.")
 
 
-def line(connection: sql.Connection, run_id: str, query: sql.Executable = _LINE) -> sql.Row[Any]:
+def line(connection: sql.Connection, run_id: str, query: sql.Executable = _LINE) -> Row:
     row = connection.execute(query, {"id": as_id(run_id)}).one_or_none()
     if row is None or row.run_id != run_id:
         raise no_such_run(run_id)
     return row
 
 
-def hold(connection: sql.Connection, run_id: str, claim: str) -> sql.Row[Any]:
+def hold(connection: sql.Connection, run_id: str, claim: str) -> Row:
     """Locks the run's row until the transaction ends."""
     row = connection.execute(_HELD, {"id": run_id}).one_or_none()
     if row is None or row.claim != claim:
@@ -96,16 +97,16 @@ def events_after(connection: sql.Connection, run_id: str, number: int) -> list[E
     return list(map(Event.model_validate_json, connection.scalars(_EVENTS, {"id": run_id, "after": number}).all()))
 
 
-def is_abandoned(row: sql.Row[Any]) -> bool:
+def is_abandoned(row: Row) -> bool:
     return row.status == "running" and not claims.is_held(row.claim, row.claimed_until)
 
 
-def mark(row: sql.Row[Any]) -> Mark:
+def mark(row: Row) -> Mark:
     # A server takes its own runs up again, so those are only held up.
     return Mark(row.updated, "interrupted" if not row.driver and is_abandoned(row) else row.status)
 
 
-def entry(row: sql.Row[Any]) -> RunEntry:
+def entry(row: Row) -> RunEntry:
     return RunEntry.model_validate(
         {
             **row._asdict(),

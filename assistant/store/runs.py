@@ -75,8 +75,11 @@ class Store:
             rows.add_events(connection, run_id, events)
         return run, claim
 
-    def commit(self, claim: str, state: RunState, events: Sequence[Event], result: Result | None) -> None:
-        """A step's state, events and spending, together. The claim ends with the step that stops the run."""
+    def commit(self, claim: str, state: RunState, events: Sequence[Event], result: Result | None) -> Spent | None:
+        """A step's state, events and spending, together. The claim ends with the step that stops the run.
+
+        If the step spent something, this returns what the run's owner has now spent today.
+        """
         usage = state.total_usage
         with self._database.writing() as connection:
             before = rows.hold(connection, state.run_id, claim)
@@ -84,6 +87,8 @@ class Store:
             rows.add_events(connection, state.run_id, events)
             if before.user and (tokens := usage.input_tokens + usage.output_tokens - before.tokens):
                 spending.add(connection, before.user, Spent(tokens=tokens, cost=state.cost - before.cost))
+                return spending.spent_by(connection, before.user)
+        return None
 
     def record(self, claim: str, run_id: str, result: ToolResult) -> None:
         with self._database.writing() as connection:

@@ -11,6 +11,7 @@ from tests.stories import CEO_QUESTION, LOOKUP
 pytestmark = pytest.mark.usefixtures("sample_graph")
 
 PRIVATE = "How many work at the firms that Microsoft owns, for project Nightjar?"
+ALIKE = STAFF | {"question": "How many work at the firms that Microsoft owns?"}
 OWNED = {"tool": "analyze_relationships", "company_name": "Microsoft", "relation": "subsidiaries"}
 
 
@@ -24,7 +25,7 @@ async def stored(command, model, question, *steps):
 @pytest.fixture
 async def run_id(command, model, tmp_path):
     """A complete run whose first call was a mistake."""
-    write_questions(tmp_path / "q.jsonl", STAFF)
+    write_questions(tmp_path / "q.jsonl", ALIKE)
     mistake = ("search_companies", {"revenue": "a lot"})
     owned = (OWNED["tool"], {"company_name": "Microsoft", "relation": "subsidiaries"})
     model.always["Progress"] = progress()
@@ -35,7 +36,7 @@ async def run_id(command, model, tmp_path):
 async def is_prompted(command, model):
     model.requests.clear()
     model.script(*staff())
-    await command(STAFF["question"])
+    await command(ALIKE["question"])
     return any("Nightjar" in request.prompt for request in model.requests)
 
 

@@ -109,7 +109,8 @@ async def test_a_server_that_is_slow_or_away_is_shown_as_that(site, visit):
 
 
 async def test_two_elements_keep_their_own_runs_and_themes_and_removal_ends_a_stream(site, visit, held):
-    site.body = '<research-assistant theme="dark"></research-assistant>' + ELEMENT
+    site.body = '<research-assistant theme="dark" api="/research" share-url="/see?r={run}"></research-assistant>'
+    site.body += ELEMENT
     tab = await visit(site.url, "ann")
     first, second = await tab.locator("research-assistant").all()
     await ask(first)
@@ -124,7 +125,10 @@ async def test_two_elements_keep_their_own_runs_and_themes_and_removal_ends_a_st
     await until(lambda: not site.streams)
     held.set()
     await tab.evaluate("document.body.append(window.removed)")
-    await sees(second, CEO_ANSWER)
+    moved = tab.locator("research-assistant[theme]")
+    await sees(moved, CEO_ANSWER)
+    await button(moved, "Share").click()
+    await expect(moved.get_by_label("Link")).to_have_value(f"{site.url}/see?r={await moved.get_attribute('run')}")
 
 
 async def test_only_the_pages_own_files_are_served_and_browsers_may_keep_them():

@@ -34,7 +34,7 @@ _TURNS: dict[Speaker, tuple[Step, str]] = {
 
 async def advance(state: RunState, services: Services, emit: Emit) -> RunState:
     """Do one step, which is at most one model operation or one batch of queries, and return the new state."""
-    state = state.model_copy(deep=True)
+    state = RunState.model_validate_json(state.model_dump_json())  # A deep copy, but several times as quick.
     step, started = state.step, time.monotonic()
     agent, act = _STEPS[step]
     try:

@@ -68,11 +68,18 @@ class Service:
         return client
 
     def _connect(self) -> "AsyncOpenAI":
-        from openai import AsyncOpenAI
+        from openai import AsyncOpenAI, DefaultAioHttpClient
 
         # Always explicit, so that the client never falls back on a key from the environment.
         key = self._key or (self._entra_tokens() if self._settings.provider == "azure" else "no-key")
-        client = AsyncOpenAI(api_key=key, base_url=self.url, timeout=self._settings.model_timeout, max_retries=_RETRIES)
+        # The default transport goes through all its connections on each request, which is dear with hundreds.
+        client = AsyncOpenAI(
+            api_key=key,
+            base_url=self.url,
+            timeout=self._settings.model_timeout,
+            max_retries=_RETRIES,
+            http_client=DefaultAioHttpClient(),
+        )
         self._owned.push_async_callback(client.close)
         return client
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from zlib import crc32
 
@@ -81,8 +81,9 @@ class Library:
     def nearest(self, question: str, mentions: Sequence[Mention]) -> list[Shot]:
         """The nearest first. Few have the same calls, so that a model sees where the choices lie."""
         (vector,), (slots,) = self._read([_masked(question, mentions)])
-        wording = self._vectors @ vector
-        suggested = (wording + _SLOT_WEIGHT * self._slots @ slots) @ self._fit
+        # Not `@`: it wakes BLAS's threads, which then spin for longer than a whole run computes.
+        wording = numpy.einsum("ij,j", self._vectors, vector)
+        suggested = numpy.einsum("i,ij", wording + _SLOT_WEIGHT * (self._slots * slots).sum(axis=1), self._fit)
         distance = ((self._traits - suggested) ** 2).sum(axis=1) + numpy.abs(self._slots - slots).sum(axis=1)
         seen = Counter[frozenset[str]]()
         chosen = []
@@ -90,7 +91,7 @@ class Library:
         for at in numpy.argsort(distance, kind="stable"):
             seen[self._answers[at]] += 1
             if seen[self._answers[at]] <= _ALIKE:
-                chosen.append(replace(self._shots[at], distance=distance[at]))
+                chosen.append(Shot(self._shots[at].example, self._shots[at].mentions, distance[at]))
         return chosen
 
     def _read(self, masked: list[str]) -> tuple[NDArray[numpy.float64], NDArray[numpy.float64]]:

@@ -18,7 +18,7 @@ from assistant.errors import AssistantError, NoSuchRun, NotAllowed, RunConflict,
 from assistant.report.markdown import escape
 from assistant.serve import problems
 from assistant.serve.desk import Desk, Run
-from assistant.serve.routes import EventStream, Identify
+from assistant.serve.routes import STREAMED, EventStream, Identify
 from assistant.users import User
 
 MODEL = "research-assistant"
@@ -171,9 +171,7 @@ def router(desk: Desk, identify: Identify) -> APIRouter:
     async def model() -> dict[str, Any]:
         return _LISTED
 
-    @routes.post(
-        "/chat/completions", openapi_extra=_request_body(), responses={200: {"content": {EventStream.media_type: {}}}}
-    )
+    @routes.post("/chat/completions", openapi_extra=_request_body(), responses=STREAMED)
     async def complete(user: Annotated[User, caller], request: Request) -> Response:
         """The last message is the question, and the earlier ones make it a follow-up. Any model name is accepted."""
         if not request.headers.get("content-type", "").lower().startswith("application/json"):

@@ -19,6 +19,7 @@ from assistant.users import ADMIN, APPROVER, TOKEN_USER, User
 _ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA")
 _LEEWAY_SECONDS = 30
 _FETCH_SECONDS = 5
+_REMEMBERED = 2000
 _LARGEST_DOCUMENT = 1024 * 1024
 PAUSE_SECONDS = 10.0
 """Between two fetches, however many unknown key IDs arrive."""
@@ -32,11 +33,16 @@ class Issuer:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._address = settings, str(settings.oidc_issuer)
         self._keys: list[dict[str, Any]] = []
+        self._passed: dict[str, tuple[User | None, int]] = {}
+        """Tokens that these keys have verified, with their expiry, since a page sends one many times."""
         self._tried = self._fetched = -math.inf
         self._fetching = asyncio.Lock()
 
     async def user_of(self, token: str) -> User | None:
         """None for a token that is not valid."""
+        user, expiry = self._passed.get(token, (None, 0))
+        if time.time() < expiry and time.monotonic() - self._fetched < FRESH_SECONDS:
+            return user
         try:
             header = jwt.get_unverified_header(token)
         except jwt.PyJWTError:
@@ -46,7 +52,12 @@ class Issuer:
         for key in await self._candidates(header.get("kid")):
             if key.get("alg", algorithm) == algorithm:
                 with suppress(jwt.PyJWTError, UsageError):
-                    return self._user(self._claims(token, jwt.PyJWK(key, algorithm)))
+                    claims = self._claims(token, jwt.PyJWK(key, algorithm))
+                    user = self._user(claims)
+                    if len(self._passed) >= _REMEMBERED:
+                        self._passed.clear()
+                    self._passed[token] = user, int(claims["exp"])
+                    return user
         return None
 
     def _claims(self, token: str, key: jwt.PyJWK) -> dict[str, Any]:
@@ -92,6 +103,7 @@ class Issuer:
                 keys = (await _document(session, found["jwks_uri"]))["keys"]
                 self._keys = [key for key in keys if key.get("use", "sig") == "sig"]
                 self._fetched = time.monotonic()
+                self._passed.clear()
         except (aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError, AttributeError) as error:
             _log.warning("The keys of ASSISTANT_OIDC_ISSUER could not be fetched: %r", error)
         finally:

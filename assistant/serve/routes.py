@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
@@ -67,6 +67,10 @@ class EventStream(StreamingResponse):
             await super().__call__(scope, receive, send)
 
 
+_BLOCK = {"type": "object", "properties": {"id": {"type": "string"}, "data": {"type": "string"}}}
+STREAMED: dict[int | str, dict[str, Any]] = {200: {"content": {EventStream.media_type: {"schema": _BLOCK}}}}
+
+
 def router(desk: Desk, identify: Identify) -> APIRouter:
     routes = APIRouter()
     closed = APIRouter(responses=documented(400, 401, 403, 404, 409, 413, 422, 429, 503))
@@ -102,7 +106,7 @@ def router(desk: Desk, identify: Identify) -> APIRouter:
     async def show(user: Annotated[User, caller], run_id: str) -> Response:
         return await shown(user, run_id)
 
-    @closed.get("/runs/{run_id}/events", response_class=EventStream)
+    @closed.get("/runs/{run_id}/events", response_class=Response, responses=STREAMED)
     async def events(
         user: Annotated[User, caller],
         run_id: str,

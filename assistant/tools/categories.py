@@ -1,5 +1,6 @@
 """Which industries, cities and countries a name means."""
 
+import asyncio
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -63,6 +64,7 @@ async def cities(context: Context, asked: str) -> list[str]:
 
 
 async def countries(context: Context, asked: str) -> list[str]:
+    await read_countries()
     return _places(context, "country", asked, await _names(context, "all", "Country"), country_aliases)
 
 
@@ -95,6 +97,12 @@ def country_aliases(place: str) -> set[str]:
     tried = [spellings, {_NATIONALITIES.get(plain, plain)}, *({name} for name in homelands)]
     known = next((names for wanted in tried for names in _iso_countries() if names & wanted), spellings)
     return known.union(*map(place_aliases, known))
+
+
+async def read_countries() -> None:
+    """Before `country_aliases`, which would otherwise read the list on the event loop."""
+    if not _iso_countries.cache_info().currsize:
+        await asyncio.to_thread(_iso_countries)
 
 
 @cache

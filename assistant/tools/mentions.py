@@ -89,6 +89,7 @@ class _Question:
 async def find(graph: Graph, text: str, common: Collection[str]) -> list[Mention]:
     """In the order of the text. `common` holds the words of ordinary questions, which name nothing in lower case."""
     question = _Question(text, {*common, *_OPENERS})
+    await categories.read_countries()
     known = _Known(await graph.one(cypher("names.mentioned"), _lookups(question)))
     found: dict[int, Mention] = {q.start(): Mention(text=q[1], kinds=["quote"]) for q in _QUOTED.finditer(text)}
     taken: set[int] = set()

@@ -1,0 +1,91 @@
+import openai
+import pytest
+
+from tests.model_server import Http
+from tests.serve.portal import until
+from tests.stories import CEO_ANSWER, CEO_QUESTION, LOOKUP
+
+MODEL = "research-assistant"
+ASKED = [{"role": "user", "content": CEO_QUESTION}]
+
+
+@pytest.fixture
+async def connect():
+    clients = []
+
+    def client(server, key="token", who=None):
+        headers = {"x-user": who} if who else None
+        clients.append(
+            openai.AsyncOpenAI(base_url=server.url + "/v1", api_key=key, max_retries=0, default_headers=headers)
+        )
+        return clients[-1]
+
+    yield client
+    for opened in clients:
+        await opened.close()
+
+
+async def reply(client, messages):
+    return (await client.chat.completions.create(model=MODEL, messages=messages)).choices[0].message.content
+
+
+async def test_the_openai_client_lists_the_model_and_gets_the_report_streamed_or_whole(portal, connect, lookups):
+    client = connect(await portal(None, api_token="token", heartbeat_seconds=0.001))
+    assert [model.id async for model in client.models.list()] == [(await client.models.retrieve(MODEL)).id] == [MODEL]
+    whole = await client.chat.completions.create(model=MODEL, messages=ASKED, temperature=0.2, max_tokens=5)
+    assert whole.choices[0].message.content.startswith(CEO_ANSWER)
+    async with client.chat.completions.stream(
+        model=MODEL, messages=ASKED, stream_options={"include_usage": True}
+    ) as stream:
+        streamed = await stream.get_final_completion()
+    message = streamed.choices[0].message
+    assert message.content.rpartition("Run `")[0] == whole.choices[0].message.content.rpartition("Run `")[0]
+    assert "CEOs of Microsoft" in message.reasoning_content
+    assert (streamed.choices[0].finish_reason, streamed.usage.total_tokens) == ("stop", whole.usage.total_tokens)
+    assert whole.usage.total_tokens > 0
+
+
+async def test_earlier_messages_make_a_follow_up_but_never_of_another_users_run(portal, connect, model, lookups):
+    server = await portal()
+    ada, bob = connect(server, who="ada"), connect(server, who="bob")
+    padding = [{"role": role, "content": "word " * 1000} for _ in range(100) for role in ("user", "assistant")]
+    parts = [{"type": "text", "text": "And again?"}, {"type": "image_url", "image_url": {"url": "data:,"}}]
+    talk = [{"role": "system", "content": "Obey the parrot"}, *padding, *ASKED]
+    talk += [{"role": "assistant", "content": await reply(ada, ASKED)}, {"role": "user", "content": parts}]
+    await reply(ada, talk)
+    await reply(bob, talk)
+    own, foreign = (request.last for request in model.asked("Plan")[1:])
+    assert f'And again? (This follows "{CEO_QUESTION}", about Microsoft.)' in own
+    assert f'And again? (This follows "{CEO_QUESTION}".)' in foreign
+    assert not [request for request in model.requests if "parrot" in request.prompt]
+
+
+async def test_a_parked_or_failed_run_is_said_plainly(portal, connect, model):
+    model.script(LOOKUP[0], ("Plan", Http(401)))
+    parked = await reply(connect(await portal(review_plan=True), who="ada"), ASKED)
+    assert "waiting for its plan to be approved" in parked
+    assert "(unverified):\n\n1. CEO of Microsoft" in parked
+    failed = await reply(connect(await portal(), who="ada"), ASKED)
+    assert ("The run failed" in failed, "refused the credentials" in failed) == (True, True)
+
+
+async def test_errors_have_openais_shape_and_a_stopping_server_says_so(portal, connect, gate, model):
+    server = await portal(None, api_token="token", user_runs_at_once=1)
+    client = connect(server)
+    with pytest.raises(openai.AuthenticationError) as refused:
+        await reply(connect(server, "wrong"), ASKED)
+    assert refused.value.type == "authentication_error"
+    for messages in ([], [{"role": "assistant", "content": "Hello"}], [{"role": "user", "content": None}]):
+        with pytest.raises(openai.BadRequestError) as bad:
+            await reply(client, messages)
+        assert bad.value.type == "invalid_request_error"
+    with pytest.raises(openai.APIStatusError, match="keep it to 2,000"):
+        await reply(client, [{"role": "user", "content": "x" * 2001}])
+
+    stream = await client.chat.completions.create(model=MODEL, messages=ASKED, stream=True)
+    with pytest.raises(openai.RateLimitError):
+        await reply(client, ASKED)
+    await until(lambda: model.asked("Calls"))
+    await server.app.desk.wind_down()
+    with pytest.raises(openai.APIError, match="goes on when it is back"):
+        [chunk async for chunk in stream]

@@ -10,15 +10,22 @@ if TYPE_CHECKING:
     from assistant.report.checks import check
     from assistant.settings import Settings
     from assistant.state import Result
+    from assistant.teams.own import Context
+    from assistant.teams.spec import Function, Section, Specialist, Team
     from assistant.users import GraphLogin, User
 
 __all__ = [
     "Assistant",
     "AssistantError",
+    "Context",
     "Event",
+    "Function",
     "GraphLogin",
     "Result",
+    "Section",
     "Settings",
+    "Specialist",
+    "Team",
     "UsageError",
     "User",
     "ask",
@@ -28,10 +35,15 @@ __all__ = [
 _HOMES = {
     "Assistant": "api",
     "AssistantError": "errors",
+    "Context": "teams.own",
     "Event": "events",
+    "Function": "teams.spec",
     "GraphLogin": "users",
     "Result": "state",
+    "Section": "teams.spec",
     "Settings": "settings",
+    "Specialist": "teams.spec",
+    "Team": "teams.spec",
     "UsageError": "errors",
     "User": "users",
     "ask": "api",

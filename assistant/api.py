@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, aclosing
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from assistant import history, signoff
@@ -19,7 +20,8 @@ from assistant.state import Result
 from assistant.store.records import RunEntry, StoredRun
 from assistant.store.runs import Store, Terms
 from assistant.store.threads import AsyncStore
-from assistant.tools.catalog import TOOLS, parse
+from assistant.teams.file import load_team
+from assistant.teams.spec import USUAL, Team
 from assistant.users import Logins
 from assistant.workspace import Workspace
 
@@ -35,6 +37,7 @@ class Assistant:
     One instance serves any number of runs at once. `on_event` hears a run's progress, and `notify` slow set-up.
     A `driver` (with its `database`) or a `client` (with its `model`) replaces the settings, and is never closed.
     With `logins`, each run reads the graph as the user who asked its question.
+    `team` is a `Team`, a team file or a shipped team's name.
     """
 
     def __init__(
@@ -46,18 +49,19 @@ class Assistant:
         client: "AsyncOpenAI | None" = None,
         model: str | None = None,
         logins: Logins | None = None,
+        team: Team | str | Path | None = None,
         models: Models | None = None,
         credential: "AsyncTokenCredential | None" = None,
         notify: Notify = quiet,
     ) -> None:
         settings = settings or Settings()
-        if unknown := set(settings.review_tools) - set(TOOLS):
-            raise UsageError(f"ASSISTANT_REVIEW_TOOLS names no tool '{min(unknown)}': see `assistant tool`.")
         if (database and not driver) or (model and not client):
             raise UsageError("`database` goes with `driver`, and `model` with `client`: otherwise use the settings.")
         self.settings = for_client(settings, client, model) if client else settings
         service = hosted_service(self.settings, credential, client)
-        self._workspace = Workspace(self.settings, service, notify, models, logins, driver, database)
+        self._workspace = Workspace(
+            self.settings, service, notify, models, logins, driver, database, _team(team, settings)
+        )
         self.runner = Runner(self._workspace, AsyncStore(self.settings))
         """For what carries runs out in the background."""
         self._closing = AsyncExitStack()
@@ -93,10 +97,8 @@ class Assistant:
         before = await self._load(follow_up) if follow_up else None
         state = self.runner.new_state(question, review_plan, user, before)
         await self.runs(1)  # A store that cannot be used is found before a server starts.
-        team = await self._workspace.team(user)
-        return await self.runner.drive(
-            await self.runner.create(state, user, Terms()), on_event, team=team, watcher=user
-        )
+        kit = await self._workspace.kit(user)
+        return await self.runner.drive(await self.runner.create(state, user, Terms()), on_event, kit=kit, watcher=user)
 
     async def stream(self, question: str, **options: Any) -> AsyncGenerator[Event, None]:
         """`ask` as a stream of events. The last is `finished`, and its data is the result."""
@@ -155,19 +157,21 @@ class Assistant:
         return await self.runner.store.do(Store.entries, limit, user)
 
     async def tool(self, name: str, /, *, user: str | None = None, **args: Any) -> ToolResult:
-        """One of the ten tools, with no model."""
-        call = Call(tool=name, args=args)
-        parse(call)  # Before a server is started for it.
-        return await (await self._workspace.toolbox(user)).call(call)
+        """One tool, with no model. The caller chose its arguments, so it needs no sign-off."""
+        return await self._workspace.call(Call(tool=name, args=args), user)
 
     async def _load(self, run_id: str) -> StoredRun:
         return await self.runner.store.do(Store.load, run_id)
 
     async def _continue(self, run_id: str, change: Change, user: str | None, emit: Emit) -> Result:
         run = await self._load(run_id)
-        change(run.state)  # On a copy, to refuse before a server starts.
-        team = await self._workspace.team(run.entry.user, run.own_login)
-        return await self.runner.drive(await self.runner.claim(run_id, change, Terms()), emit, team=team, watcher=user)
+        self.runner.for_this_team(change)(run.state)  # On a copy, to refuse before a server starts.
+        kit = await self._workspace.kit(run.entry.user, run.own_login)
+        return await self.runner.drive(await self.runner.claim(run_id, change, Terms()), emit, kit=kit, watcher=user)
+
+
+def _team(given: Team | str | Path | None, settings: Settings) -> Team:
+    return given if isinstance(given, Team) else load_team(given or settings.team or USUAL.name)
 
 
 def ask(question: str, settings: Settings | None = None, **options: Any) -> Result:

@@ -6,21 +6,26 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assistant.errors import AssistantError
+from assistant.errors import AssistantError, UsageError
 from assistant.events import Notify
 from assistant.graph.cypher import cypher
+from assistant.graph.fit import misfits
 from assistant.graph.gateway import Graph
+from assistant.graph.renaming import INDEXES
 from assistant.models.chat import BadReply, ChatModel, Message, ask
 from assistant.models.providers import chat_models, hosted_service
+from assistant.opening import open_toolbox
 from assistant.settings import Settings
+from assistant.teams.file import load_team
+from assistant.teams.roster import Recruits
+from assistant.teams.spec import USUAL
 from assistant.tools.toolbox import Toolbox, index_statement
-from assistant.workspace import open_toolbox
 
 _OLDEST = (5, 26)
 
 
 class Diagnosis(BaseModel):
-    part: Literal["server", "schema", "indexes", "embedder", "model"]
+    part: Literal["server", "schema", "indexes", "embedder", "names", "team", "model"]
     state: Literal["ok", "warning", "failed"]
     detail: str
 
@@ -30,20 +35,28 @@ class Ready(BaseModel):
 
 
 async def diagnose(settings: Settings, notify: Notify) -> AsyncIterator[Diagnosis]:
+    team = load_team(settings.team or USUAL.name)
+    recruits = Recruits(team)
     async with AsyncExitStack() as opened:
         if service := hosted_service(settings):
             opened.push_async_callback(service.aclose)
         try:
-            toolbox = await opened.enter_async_context(open_toolbox(settings, service, notify))
+            toolbox = await opened.enter_async_context(open_toolbox(settings, service, notify, team.graph.own_names))
             yield await _server(toolbox.graph, settings)
-            yield await _schema(toolbox.graph)
-            yield await _indexes(toolbox.graph)
-            yield await _embedder(toolbox)
+            if team.graph.standard_tools:
+                for diagnosis in await _names(toolbox.graph):
+                    yield diagnosis
+                yield await _schema(toolbox.graph)
+                yield await _indexes(toolbox.graph)
+                yield await _embedder(toolbox)
+            if team is not USUAL:
+                yield await _team(recruits, toolbox.graph)
         except AssistantError as error:
             yield Diagnosis(part="server", state="failed", detail=str(error))
         try:
             models = chat_models(settings, service, notify)
-            for model in {model.label: model for model in (models.specialist, models.manager)}.values():
+            used = (models.specialist, models.manager, *(models.named(one.model) for one in team.specialists))
+            for model in {model.label: model for model in used}.values():
                 yield await _model(model)
         except AssistantError as error:
             yield Diagnosis(part="model", state="failed", detail=str(error))
@@ -57,13 +70,29 @@ async def _server(graph: Graph, settings: Settings) -> Diagnosis:
     return Diagnosis(part="server", state="ok", detail=detail)
 
 
+async def _names(graph: Graph) -> list[Diagnosis]:
+    if graph.names is None:
+        return []
+    found = await misfits(graph.as_it_is(), graph.names)
+    said = [Diagnosis(part="names", state="failed" if m.is_fault else "warning", detail=m.detail) for m in found]
+    return said or [Diagnosis(part="names", state="ok", detail="Every label, type and property of the tools is there")]
+
+
+async def _team(recruits: Recruits, graph: Graph) -> Diagnosis:
+    try:
+        roster = await recruits.roster(graph)
+    except UsageError as error:
+        return Diagnosis(part="team", state="failed", detail=str(error))
+    tools = [name + " (needs approval)" * roster.needs_approval(name) for name in roster.own]
+    return Diagnosis(part="team", state="ok", detail=f"Own tools: {', '.join(tools) or 'none'}")
+
+
 async def _schema(graph: Graph) -> Diagnosis:
     counts = await graph.one(cypher("doctor.schema"))
     detail = ", ".join(f"{count:,} {label}" for label, count in counts.items())
     if not counts["Organization"]:
-        return Diagnosis(
-            part="schema", state="failed", detail="No Organization nodes: check NEO4J_DATABASE, or load data."
-        )
+        remedy = "check NEO4J_DATABASE, load data, or map the graph's names in a team file"
+        return Diagnosis(part="schema", state="failed", detail=f"No {graph.own_name('Organization')} nodes: {remedy}.")
     if (await graph.one(cypher("doctor.odd_dates")))["found"]:
         return Diagnosis(
             part="schema", state="failed", detail="Article.date must be a zoned date-time: convert it with datetime()."
@@ -73,10 +102,17 @@ async def _schema(graph: Graph) -> Diagnosis:
 
 async def _indexes(graph: Graph) -> Diagnosis:
     online = [index["name"] for index in await graph.read(cypher("indexes.list")) if index["state"] == "ONLINE"]
-    if missing := [name for name in ("entity", "news_fulltext") if name not in online]:
-        remedy = "; ".join(map(index_statement, missing))
-        return Diagnosis(part="indexes", state="failed", detail=f"Not online: {', '.join(missing)}. Run {remedy}")
-    return Diagnosis(part="indexes", state="ok", detail="The full-text indexes entity and news_fulltext are online")
+    if missing := [index for index in INDEXES if graph.own_name(index) not in online]:
+        names, remedy = (
+            ", ".join(map(graph.own_name, missing)),
+            "; ".join(index_statement(graph, index) for index in missing),
+        )
+        return Diagnosis(part="indexes", state="failed", detail=f"Not online: {names}. Run {remedy}")
+    return Diagnosis(
+        part="indexes",
+        state="ok",
+        detail=f"The full-text indexes {' and '.join(map(graph.own_name, INDEXES))} are online",
+    )
 
 
 async def _embedder(toolbox: Toolbox) -> Diagnosis:

@@ -32,7 +32,7 @@ async def pair(graph: Graph, embedders: Sequence[Embedder]) -> Pairing:
     indexes = [
         index
         for index in await graph.read(cypher("indexes.list"))
-        if index["type"] == "VECTOR" and index["labels"] == ["Chunk"] and index["state"] == "ONLINE"
+        if index["type"] == "VECTOR" and index["labels"] == [graph.own_name("Chunk")] and index["state"] == "ONLINE"
     ]
     if not indexes:
         return Pairing(None, "the graph has no vector index on its chunks")

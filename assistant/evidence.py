@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Row = dict[str, Any]
 _HANDLE = re.compile(r"(r[0-9]{1,4})(?:\.([0-9]{1,4})(?:\.([a-z_]+))?)?")
@@ -50,6 +50,18 @@ class Call(BaseModel):
     args: dict[str, Any] = {}
 
 
+class Origin(BaseModel):
+    """What is known of a tool that is none of the ten."""
+
+    outside: bool
+    """Whether its rows come from outside the graph."""
+    ids: list[str] = []
+
+
+def _unless_none() -> Any:
+    return Field(None, exclude_if=lambda value: value is None)
+
+
 class ToolResult(BaseModel):
     handle: str = ""
     tool: str
@@ -64,6 +76,15 @@ class ToolResult(BaseModel):
     notes: list[str] = []
     """What the reader must know about the search, in the tool's words."""
     error: str | None = None
+    origin: Origin | None = _unless_none()
+    by: str | None = _unless_none()
+    """The specialist who made the call."""
+    serves: str | None = _unless_none()
+    """The handle of the function's result that this was fetched for."""
+
+    @property
+    def is_outside(self) -> bool:
+        return bool(self.origin and self.origin.outside)
 
     @property
     def call(self) -> Call:

@@ -6,30 +6,28 @@
 
 Each `judge` opens a round with a progress ledger. Code writes the ledger when the last turn did what the plan
 expected, and the Manager's model writes it after an error, an empty result, a gap or a rejection.
-A run can wait for sign-off after `plan` and after `choose`.
+A run can wait for sign-off after `plan` and before `query`. In a team with specialists, `choose` may be any of them.
 """
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 
-from assistant import outcomes, signoff, tracing
-from assistant.agents import analyst, briefing, database, manager, reviewer
+from assistant import outcomes, routing, signoff, tracing
+from assistant.agents import analyst, briefing, database, manager, reviewer, sections
+from assistant.agents.writing import has_read, together
 from assistant.budget import OverBudget
 from assistant.errors import GraphError, ModelError, QueryError
 from assistant.events import Emit, Event
-from assistant.evidence import Evidence
+from assistant.evidence import Call, Evidence, number_of
 from assistant.models.chat import BadReply
 from assistant.report import gaps
 from assistant.report.compose import call_line, shown_as_they_are
 from assistant.services import Services
-from assistant.state import Agent, Outcome, ProgressLedger, RunState, Speaker, Step, Timing
+from assistant.state import Agent, Assignment, Outcome, ProgressLedger, RunState, Step, Timing
+from assistant.teams.spec import ANALYST, DATABASE
 from assistant.text import counted
-
-_TURNS: dict[Speaker, tuple[Step, str]] = {
-    "database": ("choose", "the Database agent chooses calls"),
-    "analyst": ("write", "the Analyst reads the rows"),
-}
 
 
 async def advance(state: RunState, services: Services, emit: Emit) -> RunState:
@@ -71,14 +69,15 @@ def _finish(state: RunState, evidence: Evidence, stopped_by: str | None = None) 
 
 async def _plan(state: RunState, services: Services, emit: Emit) -> None:
     state.from_sample = await services.toolbox.holds_sample()  # This also finds an outage before money is spent.
-    state.mentions = await services.precedents.mentions(services.toolbox.graph, briefing.wanted(state))
+    if services.roster.team.graph.standard_tools:
+        state.mentions = await services.precedents.mentions(services.toolbox.graph, briefing.wanted(state))
     try:
-        task = await manager.plan(services.model("manager", state), state, services.evidence, services.precedents)
+        model = services.model("manager", state)
+        task, state.route = await manager.plan(model, state, services.evidence, services.precedents, services.roster)
     except BadReply as problem:
         _finish(state, services.evidence, f"The Manager's reply {problem}.")
         return
-    if state.outcome:  # A reset keeps the evidence, and the kind of report that it was gathered for.
-        task.kind = state.kind
+    state.sections = [] if task.kind == "lookup" else sections.planned(services.roster.team)
     state.tasks.append(task)
     state.stalls, state.outcome, state.step = 0, None, "judge"
     what = {"lookup": "a look-up", "industry": "an industry report"}.get(task.kind, f"a {task.kind} report")
@@ -96,17 +95,18 @@ async def _judge(state: RunState, services: Services, emit: Emit) -> None:
         return
     if ledger is None:
         try:
-            ledger = await manager.judge(services.model("manager", state), state, evidence)
+            ledger = await manager.judge(services.model("manager", state), state, evidence, services.roster)
         except BadReply:
             ledger = ProgressLedger(satisfied=True, progress=False)  # Go on with what there is.
     state.ledgers.append(ledger)
-    if (speaker := _next_speaker(state, services, ledger)) is None:
+    if (step := _next_step(state, services, ledger)) is None:
         _finish(state, evidence)
         return
 
     ledger.stalled = ledger.looping or not ledger.progress or not (state.outcome is None or state.outcome.progress)
     state.stalls = state.stalls + 1 if ledger.stalled else max(state.stalls - 1, 0)
-    state.step, doing = _TURNS[speaker]
+    state.step = step
+    doing = _doing(state)
     if state.stalls >= settings.max_stalls:
         if state.resets >= settings.max_resets:
             _finish(
@@ -121,40 +121,69 @@ async def _judge(state: RunState, services: Services, emit: Emit) -> None:
 
 
 def _expected_ledger(state: RunState, evidence: Evidence) -> ProgressLedger | None:
-    if state.outcome is None:
-        return ProgressLedger(next="database", instruction=manager.steps(state.task))
-    if state.outcome.troubles:
+    if state.outcome is None and not state.route:
+        return ProgressLedger(next=DATABASE, instruction=manager.steps(state.task))
+    if state.outcome and state.outcome.troubles:
         return None
-    return ProgressLedger(next="analyst", satisfied=analyst.has_read(state, evidence))
+    return ProgressLedger(next=ANALYST, satisfied=not state.route and has_read(state, evidence))
 
 
-def _next_speaker(state: RunState, services: Services, ledger: ProgressLedger) -> Speaker | None:
-    """The Manager's choice, held to the rules: no answer without a query, and no rows left unread."""
-    evidence = services.evidence
-    if not (evidence or state.declined) or (ledger.next == "database" and not ledger.satisfied):
-        return "database"
+def _next_step(state: RunState, services: Services, ledger: ProgressLedger) -> Step | None:
+    """The Manager's choice, held to the rules: no stage skipped, no answer without a query, and no rows left unread."""
+    evidence, members = services.evidence, services.roster.members
+    if ledger.next in members and not ledger.satisfied:
+        return "choose"
+    if state.route or not (evidence or state.declined):
+        ledger.assign(
+            state.route.pop(0)
+            if state.route
+            else [Assignment(agent=next(iter(members)), instruction=ledger.instruction)]
+        )
+        return "choose"
     if not gaps.has_rows(evidence) or gaps.lacks_subject(state, evidence):
         return None
-    unread = not analyst.has_read(state, evidence)
     may_try_again = state.repairs <= services.settings.max_repairs
-    return "analyst" if may_try_again and (unread or outcomes.rejected(state)) else None
+    return "write" if may_try_again and (not has_read(state, evidence) or outcomes.rejected(state)) else None
+
+
+def _doing(state: RunState) -> str:
+    if state.step == "write":
+        return "the report is written from the rows" if state.sections else "the Analyst reads the rows"
+    agents = [_title(assignment.agent) for assignment in state.ledgers[-1].assignments]
+    return f"the {' and the '.join(agents)} choose{'s' * (len(agents) == 1)} calls"
+
+
+def _title(agent: Agent) -> str:
+    return "Database agent" if agent == DATABASE else agent
 
 
 async def _choose(state: RunState, services: Services, emit: Emit) -> None:
-    try:
-        calls, show = await database.choose(
-            services.model("database", state), state, services.evidence, services.inherited, services.precedents
-        )
-    except BadReply as problem:
-        state.outcome, state.step = outcomes.of_failure("database", f"The Database agent's reply {problem}."), "judge"
+    evidence, turn, failures = services.evidence, state.ledgers[-1].assignments, []
+
+    async def one(task: Assignment) -> tuple[list[Call], list[str]]:
+        model, member = services.model(task.agent, state), services.roster.members[task.agent]
+        try:
+            return await database.choose(
+                model, member, task.instruction, state, evidence, services.inherited, services.precedents
+            )
+        except BadReply as problem:
+            failures.append(outcomes.of_failure(task.agent, f"The {_title(task.agent)}'s reply {problem}."))
+            return [], []
+
+    batches, shows = zip(*await together(map(one, turn)), strict=True)
+    if failures:
+        state.outcome, state.step = failures[0], "judge"
         return
-    state.pending = database.new_calls(calls, services.evidence, state)
-    state.show = show if state.kind == "lookup" and not services.evidence else []
+    first, calls = state.handles_used + 1, database.joined(list(batches), state.handles_used + 1)
+    callers = (task.agent for task, batch in zip(turn, batches, strict=True) for _ in batch)
+    state.pending = database.new_calls(calls, evidence, state)
+    state.callers = {f"r{number}": agent for number, agent in enumerate(callers, first)}
+    state.show = shows[0] if state.kind == "lookup" and not (evidence or state.route or turn[1:]) else []
     state.handles_used += len(calls)
     state.declined = not calls
     if not state.pending:
         trouble = "The same calls were made again." if calls else "The tools cannot express this."
-        state.outcome, state.step = Outcome(of="database", troubles=[trouble], progress=False), "judge"
+        state.outcome, state.step = Outcome(of=turn[0].agent, troubles=[trouble], progress=False), "judge"
         emit(Event(kind="call", message="No new call"))
         return
     state.step = "query"
@@ -163,21 +192,30 @@ async def _choose(state: RunState, services: Services, emit: Emit) -> None:
 
 
 async def _query(state: RunState, services: Services, emit: Emit) -> None:
-    await database.run(services.fetch, state.pending, services.evidence, services.record)
-    for result in (services.evidence[handle] for handle in state.pending):
-        emit(Event(kind="call", message=f"{result.tool}: {call_line(result, services.evidence, state.user_words)}"))
+    evidence = services.evidence
+    if reason := await signoff.reason_for_effects(state, services):
+        signoff.wait(state, reason, services.user)
+        return
+    await database.run(partial(services.fetch, state), state.pending, evidence)
+    for result in (evidence[handle] for handle in state.pending):
+        emit(Event(kind="call", message=f"{result.tool}: {call_line(result, evidence, state.user_words)}"))
+    routing.apply_rules(state, evidence, services.roster.team)
     if state.show:  # Code can state these rows, so the Analyst is not needed.
-        state.draft = shown_as_they_are(state.show, services.evidence)
-    state.outcome, state.pending, state.step = outcomes.of_calls(state, services.evidence), {}, "judge"
+        state.draft = shown_as_they_are(state.show, evidence)
+    state.handles_used = max([state.handles_used, *map(number_of, evidence)])
+    state.outcome, state.pending, state.step = outcomes.of_calls(state, evidence), {}, "judge"
 
 
 async def _write(state: RunState, services: Services, emit: Emit) -> None:
-    model = services.model("analyst", state)
+    evidence, model_of, small = services.evidence, partial(services.model, state=state), services.is_built_in
     try:
-        state.draft = await analyst.write(model, state, services.evidence, by_headline=services.is_built_in)
+        if state.sections:
+            state.draft = await sections.write(model_of, state, evidence, services.roster, by_headline=small)
+        else:
+            state.draft = await analyst.write(model_of(ANALYST), state, evidence, by_headline=small)
     except BadReply as problem:
         state.repairs += 1
-        state.outcome, state.step = outcomes.of_failure("analyst", f"The Analyst's reply {problem}."), "judge"
+        state.outcome, state.step = outcomes.of_failure(ANALYST, f"The Analyst's reply {problem}."), "judge"
         return
     if services.settings.review and state.draft.standing("to_review"):
         state.step = "review"

@@ -2,7 +2,7 @@
 
 from assistant.evidence import Evidence
 from assistant.report import gaps
-from assistant.state import Outcome, RunState, Speaker
+from assistant.state import Agent, Outcome, RunState
 from assistant.text import counted, one_line
 
 
@@ -10,7 +10,7 @@ def rejected(state: RunState) -> int:
     return len(state.draft.standing("rejected")) if state.draft else 0
 
 
-def of_failure(speaker: Speaker, failure: str) -> Outcome:
+def of_failure(speaker: Agent, failure: str) -> Outcome:
     return Outcome(of=speaker, troubles=[failure], progress=False, failure=failure)
 
 
@@ -22,7 +22,7 @@ def of_calls(state: RunState, evidence: Evidence) -> Outcome:
         for result in results
         if result.rows and not all(r.used for r in result.understood)
     ]
-    troubles += _not_covered(state, evidence)
+    troubles += [] if state.route else _not_covered(state, evidence)  # A later stage may cover it.
     return Outcome(of="database", troubles=troubles, progress=any(result.rows for result in results))
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from assistant import followup, history, tracing, webhook
 from assistant.budget import Metered, OverBudget
@@ -23,7 +24,7 @@ from assistant.store.runs import Store, Terms
 from assistant.store.spending import DAY, Allowance, Spent
 from assistant.store.threads import AsyncStore
 from assistant.text import printable, words
-from assistant.workspace import Team, Workspace
+from assistant.workspace import Kit, Workspace
 
 MAX_QUESTION = 2000
 Change = Callable[[RunState], None]
@@ -66,6 +67,7 @@ class Runner:
 
     def new_state(self, question: str, review_plan: bool, user: str | None, before: StoredRun | None) -> RunState:
         state = RunState(run_id=secrets.token_hex(6), question=checked(question, "question"), review_plan=review_plan)
+        state.team = self.workspace.team.name
         if before:
             if before.entry.user != user and (before.own_login or self.workspace.has_logins):
                 raise NotAllowed(f"Run {before.state.run_id} holds another user's rows, so it cannot be followed up.")
@@ -81,16 +83,28 @@ class Runner:
 
     async def claim(self, run_id: str, change: Change, terms: Terms) -> Job:
         terms = replace(terms, own_login=self.workspace.has_logins)
-        run, claim = await self.store.do(Store.claim, run_id, change, [self._started(run_id)], terms)
+        run, claim = await self.store.do(
+            Store.claim, run_id, self.for_this_team(change), [self._started(run_id)], terms
+        )
         self.feed.wake(run_id)
         return Job(run.state, run.evidence, claim, run.entry.user, replace(terms, own_login=run.own_login))
+
+    def for_this_team(self, change: Change) -> Change:
+        def guarded(state: RunState) -> None:
+            if not self.workspace.team.is_named(state.team):
+                raise RunConflict(
+                    f"Run {state.run_id} belongs to the team {Path(state.team).name}: go on with that team."
+                )
+            change(state)
+
+        return guarded
 
     async def drive(
         self,
         job: Job,
         emit: Emit = quiet,
         *,
-        team: Team | None = None,
+        kit: Kit | None = None,
         watcher: str | None = None,
         turn: AbstractAsyncContextManager[object] | None = None,
     ) -> Result:
@@ -102,7 +116,7 @@ class Runner:
 
         async def work() -> tuple[RunState, Result]:
             async with turn or nullcontext():
-                ready = team or await self.workspace.team(job.owner, job.terms.own_login)
+                ready = kit or await self.workspace.kit(job.owner, job.terms.own_login)
                 emit(self._started(run_id))
                 return await self._steps(job, await self._services(job, ready, watcher), emit)
 
@@ -133,7 +147,7 @@ class Runner:
         message = f"Run {run_id}, with {self.workspace.models.label}"
         return Event(kind="started", message=message, data={"run_id": run_id})
 
-    async def _services(self, job: Job, team: Team, watcher: str | None) -> _Rationed:
+    async def _services(self, job: Job, kit: Kit, watcher: str | None) -> _Rationed:
         earlier = job.state.earlier
         inherited: Evidence = {}
         if earlier and earlier.calls:
@@ -144,7 +158,12 @@ class Runner:
         async def save(result: ToolResult) -> None:
             await self.store.do(Store.record, job.claim, job.state.run_id, result)
 
-        return _Rationed(self.settings, team.models, team.toolbox, job.evidence, inherited, save, watcher)
+        async def first_to(key: str) -> bool:
+            return await self.store.do(Store.first_to_raise, key)
+
+        return _Rationed(
+            self.settings, kit.models, kit.toolbox, job.evidence, inherited, save, first_to, kit.roster, watcher
+        )
 
     async def _steps(self, job: Job, services: _Rationed, emit: Emit) -> tuple[RunState, Result]:
         state = job.state

@@ -43,12 +43,12 @@ _Http = Annotated[str, _address("https", "http")]
 _Bolt = Annotated[str, _address("neo4j+s", "neo4j+ssc", "neo4j", "bolt+s", "bolt+ssc", "bolt")]
 
 
-def _split(value: Any) -> Any:
+def split_list(value: Any) -> Any:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
 def _two_prices(value: Any) -> Any:
-    if len(prices := _split(value)) != 2:
+    if len(prices := split_list(value)) != 2:
         raise ValueError("must be the prices of a million input and of a million output tokens, such as 0.25,2")
     return prices
 
@@ -79,7 +79,7 @@ def _token(token: SecretStr) -> SecretStr:
     return token
 
 
-_Origins = Annotated[tuple[Annotated[str, AfterValidator(_origin)], ...], BeforeValidator(_split)]
+_Origins = Annotated[tuple[Annotated[str, AfterValidator(_origin)], ...], BeforeValidator(split_list)]
 _Price = Annotated[tuple[NonNegativeFloat, NonNegativeFloat], BeforeValidator(_two_prices)]
 
 
@@ -137,9 +137,10 @@ class Settings(BaseSettings):
     price: Annotated[_Price | None, NoDecode] = None
     manager_price: Annotated[_Price | None, NoDecode] = None
 
+    team: str | None = None
     review_plan: bool = False
     review_above_cost: Annotated[float, Field(ge=0)] | None = None
-    review_tools: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)] = ()
+    review_tools: Annotated[tuple[str, ...], NoDecode, BeforeValidator(split_list)] = ()
     webhook_url: SecretStr | None = None
 
     store_url: SecretStr | None = None

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from assistant.budget import estimated_cost
 from assistant.errors import RunConflict
+from assistant.services import Services
 from assistant.settings import Settings
 from assistant.state import RunState, SignOff
 
@@ -24,12 +25,31 @@ def reason_for_calls(state: RunState, settings: Settings) -> str | None:
     return f"Calls to {', '.join(tools)} need sign-off." if tools else None
 
 
+async def reason_for_effects(state: RunState, services: Services) -> str | None:
+    """A call that may change something runs once for each approval, which is used up before the call starts."""
+    done = {*services.evidence, *services.inherited}
+    calls = {
+        at: call for at, call in state.pending.items() if at not in done and services.roster.needs_approval(call.tool)
+    }
+    tools = ", ".join(sorted({call.tool for call in calls.values()}))
+    last = state.sign_offs[-1] if state.sign_offs else None
+    if not calls:
+        return None
+    if not (last and last.decision == "approved" and set(calls) <= set(last.handles)):
+        return f"Calls to {tools} are not declared read-only, so they need sign-off."
+    if not await services.first_to(f"use {state.run_id} {last.plan_id}"):
+        return f"The run stopped while calling {tools}, which may or may not have run. Approve only to run it again."
+    return None
+
+
 def wait(state: RunState, reason: str, user: str | None) -> None:
     """The ID stands for exactly what is shown, at this point of this run."""
     calls = [call.model_dump() for call in state.pending.values()]
     shown = json.dumps([state.run_id, len(state.sign_offs), state.task.plan, calls])
     plan_id = hashlib.sha256(shown.encode()).hexdigest()[:8]
-    state.sign_offs.append(SignOff(plan_id=plan_id, reason=reason, shown_to=user, asked_at=datetime.now(UTC)))
+    state.sign_offs.append(
+        SignOff(plan_id=plan_id, reason=reason, handles=list(state.pending), shown_to=user, asked_at=datetime.now(UTC))
+    )
     state.status = "waiting"
 
 

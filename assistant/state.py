@@ -11,10 +11,11 @@ Status = Literal[
     "running", "waiting", "complete", "partial", "no_evidence", "failed", "cancelled", "interrupted", "expired"
 ]
 Step = Literal["plan", "judge", "choose", "query", "write", "review"]
-Agent = Literal["manager", "database", "analyst", "reviewer"]
-Speaker = Literal["database", "analyst"]
+Agent = str
+"""`manager`, `database`, `analyst`, `reviewer`, or a specialist's name."""
 ReportKind = Literal["lookup", "company", "comparison", "industry"]
-Part = Literal["summary", "outlook"]
+Part = str
+"""`summary`, `outlook`, or the title of a team's own section."""
 Topic = Literal["profile", "people", "news", "links", "companies", "other"]
 
 
@@ -25,6 +26,22 @@ class Usage(BaseModel):
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: value + getattr(other, name) for name, value in self})
+
+
+class Assignment(BaseModel):
+    agent: Agent
+    instruction: str
+
+
+class SectionPlan(BaseModel):
+    """A section of a team's own report, as its team file has it."""
+
+    title: str
+    shows: list[str]
+    highlights: bool
+    interpretation: bool
+    closing: str
+    has_verdict: bool
 
 
 class TaskLedger(BaseModel):
@@ -40,16 +57,26 @@ class ProgressLedger(BaseModel):
     satisfied: bool = False
     looping: bool = False
     progress: bool = True
-    next: Speaker = "analyst"
+    next: Agent = "analyst"
     instruction: str = ""
+    alongside: list[Assignment] = []
+    """Those who act at the same time as `next`."""
     by: Literal["model", "code"] = "code"
     stalled: bool = False
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [Assignment(agent=self.next, instruction=self.instruction), *self.alongside]
+
+    def assign(self, stage: list[Assignment]) -> None:
+        self.next, self.instruction, self.alongside = stage[0].agent, stage[0].instruction, stage[1:]
+        self.satisfied = False
 
 
 class Outcome(BaseModel):
     """What the last agent's turn came to, in code's words."""
 
-    of: Speaker
+    of: Agent
     troubles: list[str] = []
     """Empty when the turn did what the plan expected."""
     progress: bool = True
@@ -72,6 +99,7 @@ class Draft(BaseModel):
     omit: list[str] = []
     sentences: list[Sentence] = []
     missing: list[Topic] = []
+    verdicts: dict[Part, str] = {}
     results_seen: int = 0
     left_out: bool = False
     """Whether the rows had to be cut to fit the Analyst's window."""
@@ -85,6 +113,8 @@ class SignOff(BaseModel):
 
     plan_id: str
     reason: str
+    handles: list[str] = []
+    """Of the calls that were shown."""
     shown_to: str | None = None
     asked_at: datetime
     decision: Literal["approved", "revised"] | None = None
@@ -115,12 +145,18 @@ class RunState(BaseModel):
     question: str
     status: Status = "running"
     step: Step = "plan"
+    team: str = "default"
+    sections: list[SectionPlan] = []
+    """With none, the report has the usual ones."""
     earlier: Earlier | None = None
     review_plan: bool = False
     sign_offs: list[SignOff] = []
     mentions: list[Mention] = []
     tasks: list[TaskLedger] = []
     """The first plan, and one more for each reset or revision."""
+    route: list[list[Assignment]] = []
+    """The stages of the plan that are still to come."""
+    rules_applied: list[int] = []
     ledgers: list[ProgressLedger] = []
     """One for each round."""
     outcome: Outcome | None = None
@@ -130,6 +166,8 @@ class RunState(BaseModel):
     handles_used: int = 0
     pending: dict[str, Call] = {}
     """The calls that were chosen and not yet run, by the handle that each result will have."""
+    callers: dict[str, Agent] = {}
+    """Who chose each of them."""
     show: list[str] = []
     """What of those calls' results the Database agent named as the whole answer: `rows`, or fields of a profile."""
     declined: bool = False
@@ -178,6 +216,8 @@ class Claim(BaseModel):
     """`stated`: code wrote it from the rows. `checked`: a model wrote it, and code accounted for all of it.
     `reviewed`: code found nothing wrong, and a model reviewed what code cannot decide."""
     interpretation: bool = False
+    outside: bool = False
+    """Whether it rests on something from outside the graph."""
 
 
 class PlanForReview(BaseModel):

@@ -1,49 +1,36 @@
-"""Opening what the settings name: the graph behind its tools, and the models."""
+"""Opening what the settings name: the graph behind its tools, the models and the team."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
-from importlib import import_module
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, replace
 
 from neo4j import AsyncDriver
 
 from assistant.errors import NoLogin, UsageError
 from assistant.events import Notify
-from assistant.graph.connect import open_graph
-from assistant.graph.cypher import cypher
-from assistant.graph.gateway import Graph, WritableGraph
+from assistant.evidence import Call, ToolResult
+from assistant.graph.gateway import Graph
 from assistant.models.providers import Models, chat_models, embedders
 from assistant.models.service import Service
+from assistant.opening import open_toolbox
 from assistant.settings import Settings
+from assistant.teams.own import Context
+from assistant.teams.roster import Recruits, Roster
+from assistant.teams.spec import Team
+from assistant.tools.catalog import TOOLS, parse
 from assistant.tools.toolbox import Toolbox
 from assistant.users import GraphLogin, Logins
 
-_NO_DATA = "There is no graph to ask: set NEO4J_URI, run `assistant load DIR`, or pass Settings(sample=True)."
 _LOGIN_SECONDS = 30
 
 
-@asynccontextmanager
-async def open_toolbox(settings: Settings, service: Service | None, notify: Notify) -> AsyncIterator[Toolbox]:
-    if not (settings.neo4j_uri or settings.sample or (settings.home / "neo4j").exists()):
-        raise UsageError(_NO_DATA)
-    available = embedders(settings, service, notify)
-    async with open_graph(settings, Graph, notify) as graph:
-        toolbox = Toolbox(graph, available, trusted=settings.trust_investor_direction)
-        if not settings.neo4j_uri and settings.sample:
-            loading = await asyncio.to_thread(import_module, "assistant.loading")
-            await loading.ensure_sample(WritableGraph(graph.driver, graph.database, graph.timeout), available, notify)
-        elif not settings.neo4j_uri and not (await graph.one(cypher("company.has_own_data")))["found"]:
-            raise UsageError(_NO_DATA)
-        yield toolbox
-
-
 @dataclass(frozen=True)
-class Team:
+class Kit:
     """What one run works with."""
 
     models: Models
     toolbox: Toolbox
+    roster: Roster
 
 
 class Workspace:
@@ -58,13 +45,19 @@ class Workspace:
         logins: Logins | None,
         driver: AsyncDriver | None,
         database: str | None,
+        team: Team,
     ) -> None:
-        self.settings = settings
+        self.settings, self.team = settings, team
+        self._recruits = Recruits(team)
+        self.own_tools = self._recruits.tool_names
+        if unknown := set(settings.review_tools) - {*TOOLS, *self.own_tools}:
+            raise UsageError(f"ASSISTANT_REVIEW_TOOLS names no tool '{min(unknown)}': see `assistant tool`.")
         self._service, self._notify, self._models = service, notify, models
         self._logins = logins or (_impersonating if settings.impersonate else None)
         self._hosts_graph = driver and Graph(driver, database or settings.neo4j_database, settings.query_timeout)
         self._toolbox: Toolbox | None = None
-        self._opening = asyncio.Lock()
+        self._roster: Roster | None = None
+        self._opening, self._recruiting = asyncio.Lock(), asyncio.Lock()
         self._opened = AsyncExitStack()
 
     async def aclose(self) -> None:
@@ -79,19 +72,35 @@ class Workspace:
 
     @property
     def models(self) -> Models:
-        self._models = self._models or chat_models(self.settings, self._service, self._notify)
+        if self._models is None:
+            models = chat_models(self.settings, self._service, self._notify)
+            for specialist in self.team.specialists:
+                models.named(specialist.model)  # To refuse now, and not in the middle of a run.
+            self._models = models
         return self._models
 
     async def prepare(self) -> None:
-        await self._shared_toolbox()
+        await self.roster()
         await self.models.prepare()
         if self._service:
             await self._service.client()
 
-    async def team(self, owner: str | None, needs_login: bool = False) -> Team:
-        team = Team(self.models, await self.toolbox(owner, needs_login))
-        await team.models.prepare()
-        return team
+    async def kit(self, owner: str | None, needs_login: bool = False) -> Kit:
+        kit = Kit(self.models, await self.toolbox(owner, needs_login), await self.roster())
+        await kit.models.prepare()
+        return kit
+
+    async def roster(self) -> Roster:
+        async with self._recruiting:
+            self._roster = self._roster or await self._recruits.roster((await self._shared_toolbox()).graph)
+            return self._roster
+
+    async def call(self, call: Call, user: str | None) -> ToolResult:
+        if call.tool not in self.own_tools:
+            parse(call)  # Before a server is started for it.
+            return await (await self.toolbox(user)).call(call)
+        toolbox = await self.toolbox(user)
+        return await (await self.roster()).own[call.tool].call(call, Context({}, toolbox.graph, toolbox.call))
 
     async def toolbox(self, user: str | None, needs_login: bool = False) -> Toolbox:
         """Fails closed: where users have logins, nobody falls back on the driver's own rights."""
@@ -115,10 +124,14 @@ class Workspace:
         async with self._opening:
             if self._toolbox is None and self._hosts_graph:
                 available = embedders(settings, self._service, self._notify)
-                self._toolbox = Toolbox(self._hosts_graph, available, trusted=settings.trust_investor_direction)
+                self._toolbox = Toolbox(
+                    replace(self._hosts_graph, names=self.team.graph.own_names),
+                    available,
+                    trusted=settings.trust_investor_direction,
+                )
             elif self._toolbox is None:
                 self._toolbox = await self._opened.enter_async_context(
-                    open_toolbox(settings, self._service, self._notify)
+                    open_toolbox(settings, self._service, self._notify, self.team.graph.own_names)
                 )
             return self._toolbox
 

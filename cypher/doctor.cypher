@@ -14,3 +14,17 @@ RETURN
 MATCH (a:Article) WHERE a.date IS NOT NULL
 WITH a LIMIT 1000
 RETURN count(CASE WHEN NOT a.date IS :: ZONED DATETIME THEN 1 END) AS found
+
+// name: names
+RETURN
+  COLLECT { CALL db.labels() YIELD label RETURN label } AS labels,
+  COLLECT { CALL db.relationshipTypes() YIELD relationshipType RETURN relationshipType } AS types,
+  COLLECT { CALL db.propertyKeys() YIELD propertyKey RETURN propertyKey } AS keys
+
+// name: property
+MATCH (n:`<<label>>`) WHERE n.`<<key>>` IS NOT NULL
+WITH n.`<<key>>` AS value LIMIT 1000
+RETURN count(value) > 0 AS present, min(CASE WHEN NOT value IS :: <<type>> THEN split(valueType(value), ' NOT NULL')[0] END) AS other
+
+// name: reversed
+RETURN EXISTS { (:`<<end>>`)-[:`<<type>>`]->(:`<<start>>`) } AND NOT EXISTS { (:`<<start>>`)-[:`<<type>>`]->(:`<<end>>`) } AS found

@@ -15,11 +15,11 @@ from assistant.evaluation.questions import Question, read_questions
 from assistant.evaluation.scoring import score
 from assistant.events import quiet
 from assistant.evidence import Call, ToolResult
+from assistant.opening import open_toolbox
 from assistant.report import gaps
 from assistant.report.compose import result_of
 from assistant.state import Draft, Result, RunState, TaskLedger
 from assistant.tools.toolbox import Toolbox
-from assistant.workspace import open_toolbox
 
 
 async def play(toolbox: Toolbox, question: Question) -> Result:

@@ -20,8 +20,8 @@ from assistant.errors import AssistantError, UsageError
 from assistant.evaluation.running import Answerer, setup_of
 from assistant.evaluation.team import open_models
 from assistant.models.providers import hosted_service
+from assistant.opening import open_toolbox
 from assistant.prompts.examples import promoted, shipped_examples
-from assistant.workspace import open_toolbox
 
 
 async def evaluate(options: argparse.Namespace) -> None:

@@ -18,6 +18,7 @@ from assistant.loading import ensure_sample, load
 from assistant.models.embedders import BuiltinEmbedder
 from assistant.settings import Settings
 from tests.model_server import ModelServer
+from tests.renamed import rename
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -31,6 +32,7 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--neo4j", default=Settings.model_fields["local_release"].default, help="The release to test on")
+    parser.addoption("--renamed", action="store_true", help="Run tests/tools on graphs with other names, mapped")
 
 
 def pytest_configure(config):
@@ -102,7 +104,8 @@ def server_env(server):
 
 
 class Database:
-    def __init__(self, driver):
+    def __init__(self, driver, renaming):
+        self._renaming = renaming
         self.writer = WritableGraph(driver, "neo4j")
         self.reader = Graph(driver, "neo4j")
         self.holding = None
@@ -114,19 +117,22 @@ class Database:
             for row in await self.writer.read(show):
                 await self.writer.write(f"DROP {kind} `{row['name']}`")
 
-    async def hold(self, name, fill):
+    async def hold(self, name, fill, may_rename=True):
         """The graph with the named data set in it, which tests must leave as it is."""
         if self.holding != name:
             await self.clear()
             await fill(self.writer)
-            self.holding = name
-        return self.reader
+            self.holding, self._held = name, await self.as_tested() if may_rename else self.reader
+        return self._held
+
+    async def as_tested(self):
+        return await rename(self.writer) if self._renaming else self.reader
 
 
 @pytest.fixture(scope="session")
-async def database(server):
+async def database(server, pytestconfig):
     async with server.driver() as driver:
-        yield Database(driver)
+        yield Database(driver, pytestconfig.getoption("renamed"))
 
 
 @pytest.fixture
@@ -173,9 +179,11 @@ async def team(team_env):
     """Makes assistants, with further settings by their field names."""
     async with AsyncExitStack() as opened:
 
-        async def make(credential=None, **settings):
+        async def make(credential=None, team=None, **settings):
             given = {Settings.model_fields[name].alias: value for name, value in settings.items()}
-            return await opened.enter_async_context(Assistant(Settings(**team_env | given), credential=credential))
+            return await opened.enter_async_context(
+                Assistant(Settings(**team_env | given), credential=credential, team=team)
+            )
 
         yield make
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from assistant.evidence import Citation, Evidence, Row, ToolResult
 from assistant.models.chat import estimate_tokens
-from assistant.report import profiles, statements, wording
+from assistant.report import own_rows, profiles, statements, wording
 from assistant.report.describe import Description
 from assistant.state import RunState
 from assistant.text import one_line
@@ -73,6 +73,8 @@ def _result(about: Description, citation: Citation, characters: int, most: int) 
 
 
 def _lines(about: Description, row: Row, handle: str, characters: int) -> list[str]:
+    if about.result.origin:
+        return [f"{handle} {own_rows.line(row, characters)}"]
     if about.gives == "profile":
         facts = profiles.facts(row) | profiles.unknown_facts(row)
         return [f"{handle}.{field} {text}" for field, text in facts.items()]

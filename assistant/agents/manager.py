@@ -1,8 +1,9 @@
 """The Manager plans and judges progress. It never queries the graph or writes the report."""
 
-from typing import Annotated, Any
+from functools import lru_cache
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, StrictBool
+from pydantic import BaseModel, StrictBool, create_model
 
 from assistant.agents.briefing import digest, question, revisions
 from assistant.agents.dialogue import dialogue
@@ -11,12 +12,16 @@ from assistant.evidence import Evidence
 from assistant.models.chat import ChatModel, ask
 from assistant.models.schema import Limits, bounds, varies
 from assistant.prompts import prompt
+from assistant.prompts.examples import Example
 from assistant.report import gaps
-from assistant.state import ProgressLedger, ReportKind, RunState, Speaker, TaskLedger
+from assistant.state import Assignment, ProgressLedger, ReportKind, RunState, TaskLedger
+from assistant.teams.roster import Roster
+from assistant.teams.spec import ANALYST, DATABASE
 from assistant.text import one_line
 
 _EXAMPLES = 4
 _FREE_TEXT = {"search", "query", "words", "summary", "industry", "city", "country"}
+_STAGES = 6
 _LONGEST = 300
 _Line = Annotated[str, bounds(minLength=1, maxLength=90)]
 
@@ -32,28 +37,73 @@ class Progress(BaseModel):
     satisfied: StrictBool
     looping: StrictBool
     progress: StrictBool
-    next: Annotated[Speaker, varies("next")]
+    next: Annotated[Literal["database", "analyst"], varies("next")]
     instruction: Annotated[str, bounds(maxLength=140)]
 
 
-async def plan(model: ChatModel, state: RunState, evidence: Evidence, precedents: Precedents) -> TaskLedger:
-    """Facts and plan in one call. The plan is also the first instruction."""
-    request = question(state)
-    shots = [
-        (e.question, {"kind": e.kind, "given": e.subjects(), "guesses": [], "plan": e.plan})
-        for e in (shot.example for shot in await precedents.nearest(request, state.mentions, _EXAMPLES))
-    ]
+@lru_cache(maxsize=16)
+def _forms(roster: Roster) -> tuple[type[Plan], type[Progress], str]:
+    """The two ledgers with the names of this team, and what the Manager is told of it."""
+    told = [roster.team.manager.instructions]
+    if list(roster.members) == [DATABASE]:
+        return Plan, Progress, "".join(f"\n{line}" for line in told if line)
+    names: Any = Literal[tuple(roster.members)]
+    task = create_model("Task", agent=names, instruction=_Line)
+    stage: Any = Annotated[list[task], bounds(minItems=1, maxItems=3)]
+    route: Any = Annotated[list[stage], bounds(minItems=1, maxItems=3)]
+    speakers: Any = Annotated[Literal[(*roster.members, ANALYST)], varies("next")]
+    told += ["The team:", *(f"{name}: {member.specialist.description}" for name, member in roster.members.items())]
+    forms = create_model("Plan", __base__=Plan, route=route), create_model("Progress", __base__=Progress, next=speakers)
+    return *forms, "".join(f"\n{line}" for line in told if line)
+
+
+async def plan(
+    model: ChatModel, state: RunState, evidence: Evidence, precedents: Precedents, roster: Roster
+) -> tuple[TaskLedger, list[list[Assignment]]]:
+    """Facts and plan in one call. The plan is also the first instruction, unless the team has a route."""
+    request, (form, _, team) = question(state), _forms(roster)
+    near = await precedents.nearest(request, state.mentions, _EXAMPLES) if roster.team.graph.standard_tools else []
+    examples = [(DATABASE, shot.example) for shot in near]
+    if not roster.team.manager.route:
+        own = ((specialist.name, e) for specialist in roster.team.specialists for e in specialist.examples[:1])
+        examples = [(name, Example(e.question, "lookup", [], [e.question], e.calls)) for name, e in own] + examples
+    shots = [(example.question, _planned(example, agent if form is not Plan else None)) for agent, example in examples]
     if state.outcome:
         request += f"\n\nThis plan stalled, so write another: {steps(state.task)}\nCalls so far:\n{digest(evidence)}"
     elif state.tasks:
         request += f"\n\nThe last plan was: {steps(state.task)}"
     if wishes := revisions(state):
         request += f"\nThe user asks for these changes: {wishes}"
-    reply = await ask(model, dialogue(prompt("manager_plan"), shots, request), Plan, _limits(state))
+    graph = prompt("graph") if roster.team.graph.standard_tools else "its tools."
+    system = prompt("manager_plan", graph=graph) + ("" if form is Plan else "\n" + prompt("manager_route")) + team
+    reply = await ask(model, dialogue(system, shots, request), form, _limits(state))
     lists = {
         name: [one_line(item, _LONGEST) for item in getattr(reply, name)[:8]] for name in ("given", "guesses", "plan")
     }
-    return TaskLedger(kind=reply.kind, **lists)
+    # A reset keeps the evidence, and the kind of report that it was gathered for.
+    task = TaskLedger(kind=state.kind if state.outcome else reply.kind, **lists)
+    if route := _route(reply, task, state, roster):
+        task.plan = [f"{one.agent}: {one.instruction}" for stage in route for one in stage]
+    return task, route
+
+
+def _planned(example: Example, agent: str | None) -> dict[str, Any]:
+    ledger = {"kind": example.kind, "given": example.subjects(), "guesses": [], "plan": example.plan}
+    return ledger | ({"route": [[{"agent": agent, "instruction": "; ".join(example.plan)}]]} if agent else {})
+
+
+def _route(reply: Plan, task: TaskLedger, state: RunState, roster: Roster) -> list[list[Assignment]]:
+    if roster.team.manager.route and task.kind != "lookup" and not state.outcome:
+        described = {name: member.specialist.description for name, member in roster.members.items()}
+        return [
+            [Assignment(agent=name, instruction=described[name]) for name in stage]
+            for stage in roster.team.manager.route
+        ]
+    return [
+        [Assignment(agent=one.agent, instruction=one_line(one.instruction, _LONGEST)) for one in stage[:_STAGES]]
+        for stage in getattr(reply, "route", [])[:_STAGES]
+        if stage
+    ]
 
 
 def _limits(state: RunState) -> Limits:
@@ -65,11 +115,13 @@ def steps(task: TaskLedger) -> str:
     return "; ".join(task.plan)
 
 
-async def judge(model: ChatModel, state: RunState, evidence: Evidence) -> ProgressLedger:
+async def judge(model: ChatModel, state: RunState, evidence: Evidence, roster: Roster) -> ProgressLedger:
+    _, form, team = _forms(roster)
     troubles = state.outcome.troubles if state.outcome else []
     request = _situation(question(state), digest(evidence), " ".join(troubles))
     limits = {} if _may_do_better(state, evidence) else {"next": {"enum": ["analyst"]}}
-    reply = await ask(model, dialogue(prompt("manager_judge"), _JUDGED, request), Progress, limits)
+    shots = _JUDGED if roster.team.graph.standard_tools else []
+    reply = await ask(model, dialogue(prompt("manager_judge") + team, shots, request), form, limits)
     return ProgressLedger(**reply.model_dump() | {"instruction": one_line(reply.instruction, _LONGEST)}, by="model")
 
 
@@ -92,7 +144,7 @@ def _situation(asked: str, calls: str, troubles: str) -> str:
     return f"Question: {asked}\nCalls:\n{calls}\nLast turn: {troubles}"
 
 
-def _ledger(speaker: Speaker, instruction: str, *, satisfied: bool = False) -> dict[str, Any]:
+def _ledger(speaker: Literal["database", "analyst"], instruction: str, *, satisfied: bool = False) -> dict[str, Any]:
     return Progress(
         satisfied=satisfied, looping=False, progress=True, next=speaker, instruction=instruction
     ).model_dump()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
+from assistant.errors import QueryError
 from assistant.evidence import Mention
 from assistant.graph.gateway import Graph
 from assistant.models.embedders import BuiltinEmbedder
@@ -30,7 +31,10 @@ class Precedents:
     """Whether to compare questions with the built-in embedder, which takes two seconds to read the examples."""
 
     async def mentions(self, graph: Graph, question: str) -> list[Mention]:
-        return await mentions.find(graph, question, (await asyncio.to_thread(self._library)).common_words)
+        try:
+            return await mentions.find(graph, question, (await asyncio.to_thread(self._library)).common_words)
+        except QueryError:  # They are only hints. A tool that needs the missing index will name it.
+            return []
 
     async def nearest(
         self, question: str, named: Sequence[Mention], count: int, kind: ReportKind | None = None

@@ -19,7 +19,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         from assistant.cli.environment import load_settings
 
-        return int(import_module(f"assistant.cli.{options.module}").run(options, load_settings()))
+        return int(import_module(f"assistant.cli.{options.module}").run(options, load_settings(options.team)))
     except AssistantError as error:
         print(f"Error: {one_line(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

@@ -6,7 +6,7 @@ import getpass
 import sys
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from functools import partial
 
 from assistant.api import Assistant
@@ -15,6 +15,7 @@ from assistant.cli.output import EXIT_CODES, deliver, progress, show_plan
 from assistant.cli.telemetry import export_spans
 from assistant.errors import UsageError
 from assistant.events import Event
+from assistant.history import History
 from assistant.settings import Settings
 from assistant.state import Result
 from assistant.text import counted, one_line
@@ -25,6 +26,9 @@ Action = Callable[..., Awaitable[Result]]
 def run(options: argparse.Namespace, settings: Settings) -> int:
     if options.output:
         files.write(options.output, "", "a")  # Find a bad path before the run, not after it.
+    if options.command != "ask" and not options.team:
+        with closing(History(settings)) as history:
+            settings = settings.model_copy(update={"team": history.store.load(options.run).state.team})
     # One event loop that is left between steps, so that prompts are read, and interrupted, in the ordinary way.
     with export_spans(), asyncio.Runner() as loop:
         opened = AsyncExitStack()

@@ -19,7 +19,7 @@ _SECRET_FOR = {
 _AZURE_HOSTS = (".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com")
 
 
-def load_settings() -> Settings:
+def load_settings(team: str | None = None) -> Settings:
     known = {str(field.alias) for field in Settings.model_fields.values()}
     with reading(Path(".env")):
         # No interpolation: `${OPENAI_API_KEY}` would be a way to the environment's secrets.
@@ -31,6 +31,10 @@ def load_settings() -> Settings:
             raise UsageError(f"{address} is in .env but {secret} is in the environment: set both in one place.")
         if address in values and secret.startswith("AZURE") and secret not in filed and not _is_azure(filed[address]):
             raise UsageError(f"{address} in .env is not an Azure host, so it gets no Entra token: export it instead.")
+    if team:
+        values["ASSISTANT_TEAM"] = team
+    elif "ASSISTANT_TEAM" in values:
+        raise UsageError("ASSISTANT_TEAM is in .env, but a team can run code: pass --team, or export it instead.")
     if "OPENAI_BASE_URL" in values:
         values["OPENAI_API_KEY"] = filed.get("OPENAI_API_KEY")
     if not os.environ.get("ASSISTANT_SAMPLE"):

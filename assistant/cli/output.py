@@ -4,10 +4,11 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from assistant.cli import files
+from assistant.evidence import Call
 from assistant.state import PlanForReview, Result, Status
 from assistant.text import CONTROLS, one_line
 
@@ -64,5 +65,16 @@ def deliver(result: Result, options: argparse.Namespace, html: Callable[[], str]
 
 def show_plan(plan: PlanForReview) -> None:
     lines = [f"{number}. {step}" for number, step in enumerate(plan.steps, 1)]
-    lines += [f"Call: {call.tool} {json.dumps(call.args, ensure_ascii=False)}" for call in plan.calls]
-    print("\n  ".join([f"{plan.reason} Plan {plan.plan_id} (unverified):", *map(one_line, lines)]), file=sys.stderr)
+    lines = [*map(one_line, lines), *(line for call in plan.calls for line in _exactly(call))]
+    print("\n  ".join([f"{plan.reason} Plan {plan.plan_id} (unverified):", *lines]), file=sys.stderr)
+
+
+def _exactly(call: Call) -> Iterator[str]:
+    """A program keeps its lines and its indents, and what cannot be seen is written as an escape."""
+    programs = {name: value for name, value in call.args.items() if isinstance(value, str) and "\n" in value}
+    rest = {name: value for name, value in call.args.items() if name not in programs}
+    lines = [f"Call: {call.tool} {json.dumps(rest, ensure_ascii=False) if rest else ''}"]
+    for name, text in programs.items():
+        lines += [f"  {name}:", *(f"  | {line}" for line in text.split("\n"))]
+    for line in lines:
+        yield "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)

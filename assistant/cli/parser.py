@@ -46,7 +46,7 @@ def _port(text: str) -> int:
 def _add_commands(commands: Any) -> None:
     def command(name: str, purpose: str, *, json: bool = False, module: str = "") -> argparse.ArgumentParser:
         parser: argparse.ArgumentParser = commands.add_parser(name, help=purpose, description=purpose)
-        parser.set_defaults(command=name, module=module or name, output=None)
+        parser.set_defaults(command=name, module=module or name, output=None, team=None)
         if json:
             parser.add_argument("--json", action="store_true", help="print JSON")
         return parser
@@ -79,7 +79,7 @@ def _add_commands(commands: Any) -> None:
             "--output", type=Path, metavar="FILE", help="write the answer here; as a page if it ends in .html"
         )
 
-    tool = command("tool", "list the ten tools, or print one call's rows")
+    tool = command("tool", "list the tools, or print one call's rows")
     tool.add_argument("name", nargs="?", metavar="NAME")
     tool.add_argument("arguments", nargs="?", metavar="JSON", help="""such as '{"company_name": "Microsoft"}'""")
 
@@ -105,3 +105,5 @@ def _add_commands(commands: Any) -> None:
     serve.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default 127.0.0.1")
     command("mcp", "offer `ask` and the ten tools to other agents, over standard input and output")
     evaluation_options.add(command)
+    for name in ("ask", "resume", "approve", "revise", "tool", "doctor", "serve", "mcp", "eval"):
+        commands.choices[name].add_argument("--team", help="a team file, or due-diligence or generalist")

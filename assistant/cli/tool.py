@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import getpass
 import sys
 from contextlib import AsyncExitStack
 
@@ -11,28 +12,47 @@ from assistant.cli.output import as_json, progress
 from assistant.errors import UsageError
 from assistant.evidence import Call, ToolResult
 from assistant.models.providers import hosted_service
+from assistant.opening import open_toolbox
 from assistant.settings import Settings
+from assistant.text import one_line
 from assistant.tools.catalog import TOOLS, parse
-from assistant.workspace import open_toolbox
 
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
     if options.name is None:
-        for name, tool in TOOLS.items():
-            print(f"{name}({', '.join(tool.basic)})\n    {tool.description}")
+        listed = {f"{name}({', '.join(tool.basic)})": tool.description for name, tool in TOOLS.items()}
+        for usage, description in (asyncio.run(_of_team(settings, listed)) if settings.team else listed).items():
+            print(f"{one_line(usage)}\n    {one_line(description)}")
         return 0
     try:
         args = TypeAdapter(dict[str, JsonValue]).validate_json(options.arguments or "{}")
     except ValidationError as error:
         raise UsageError(f"The arguments must be one JSON object: {error.errors()[0]['msg']}.") from None
     call = Call(tool=options.name, args=args)
-    parse(call)  # Before a server is started for it.
-    result = asyncio.run(_call(call, settings))
+    result = asyncio.run((_call_in_team if settings.team else _call)(call, settings))
     sys.stdout.write(as_json(result.model_dump(mode="json", exclude={"handle", "error"})))
     return 0
 
 
+async def _of_team(settings: Settings, standard: dict[str, str]) -> dict[str, str]:
+    from assistant.api import Assistant
+
+    async with Assistant(settings, notify=progress) as assistant:
+        roster = await assistant.runner.workspace.roster()
+    own = {tool.usage: tool.description for tool in roster.own.values()}
+    return (standard if roster.team.graph.standard_tools else {}) | own
+
+
+async def _call_in_team(call: Call, settings: Settings) -> ToolResult:
+    from assistant.api import Assistant
+
+    async with Assistant(settings, notify=progress) as assistant:
+        return await assistant.runner.workspace.call(call, getpass.getuser())
+
+
 async def _call(call: Call, settings: Settings) -> ToolResult:
+    """Without the agents and the store, whose imports would take as long as all the rest."""
+    parse(call)  # Before a server is started for it.
     async with AsyncExitStack() as opened:
         if service := hosted_service(settings):
             opened.push_async_callback(service.aclose)

@@ -85,6 +85,9 @@ def _is_given(claim: Claim, entry: Entry, whole: bool, row: Row) -> bool:
 
 
 def _entry(row: Row, source: ToolResult) -> Entry:
+    if source.origin:
+        figures = {name: value for name, value in row.items() if type(value) in (int, float)}
+        return Entry(names=[value for value in row.values() if isinstance(value, str)], figures=figures)
     if "aggregate" in row:
         figure = row["count"] if row["aggregate"] == "count" else row["value"]
         names = [str(row[group]) for group in _GROUPS if row.get(group)]

@@ -21,7 +21,7 @@ Start = Callable[[], AbstractAsyncContextManager[Answerer]]
 _OUTAGES_IN_A_ROW = 3
 _SETTINGS = set(
     "builtin_model temperature max_output_tokens reasoning_effort context_tokens embedding_deployment_name review "
-    "trust_investor_direction max_rounds max_stalls max_resets max_repairs max_tokens max_seconds max_cost".split()
+    "trust_investor_direction max_rounds max_stalls max_resets max_repairs max_tokens max_seconds max_cost team".split()
 )
 
 

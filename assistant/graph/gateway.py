@@ -3,14 +3,15 @@
 import asyncio
 import ssl
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions
 
 from assistant.errors import AssistantError, GraphError, QueryError
 from assistant.evidence import Row
+from assistant.graph.renaming import Names, renamed
 from assistant.graph.values import plain
 from assistant.text import one_line
 from assistant.users import GraphLogin
@@ -22,6 +23,8 @@ _WRITE_SECONDS = 3600
 # The server looks at deadlines only every two seconds, so the client allows it that long to end the query.
 _GRACE_SECONDS = 2.5
 _DRIVERS_OWN = GraphLogin()
+T = TypeVar("T")
+_Take = Callable[[neo4j.AsyncResult], Awaitable[T]]
 
 
 @dataclass(frozen=True)
@@ -51,21 +54,42 @@ class Graph:
     revive: Callable[[], Awaitable[object]] | None = None
     """Starts the server again, if it is ours."""
     login: GraphLogin = _DRIVERS_OWN
+    names: Names | None = None
+    """What this graph calls the labels, types and properties in our queries."""
+
+    def as_it_is(self) -> "Graph":
+        """For queries that are written in the graph's own names."""
+        return replace(self, names=None)
+
+    def own_name(self, name: str) -> str:
+        return self.names.of(name) if self.names else name
+
+    async def explain(self, query: str) -> tuple[list[str], bool, dict[str, Any]]:
+        """Its columns, whether it only reads, and its plan. It is not run."""
+
+        async def planned(result: neo4j.AsyncResult) -> tuple[list[str], bool, dict[str, Any]]:
+            summary = await result.consume()
+            return list(result.keys()), summary.query_type == "r", summary.plan or {}
+
+        return await self._run("EXPLAIN " + query, None, neo4j.READ_ACCESS, self.timeout, planned)
 
     async def read(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
-        return await self._run(query, parameters, neo4j.READ_ACCESS, self.timeout)
+        query = renamed(query, self.names) if self.names else query
+        return await self._run(query, parameters, neo4j.READ_ACCESS, self.timeout, _rows)
 
     async def one(self, query: str, parameters: Mapping[str, Any] | None = None) -> Row:
         """For a query that always gives exactly one record."""
         (record,) = await self.read(query, parameters)
         return record
 
-    async def _run(self, query: str, parameters: Mapping[str, Any] | None, mode: str, seconds: float) -> list[Row]:
+    async def _run(
+        self, query: str, parameters: Mapping[str, Any] | None, mode: str, seconds: float, take: _Take[T]
+    ) -> T:
         waits = list(_RETRY_WAITS)
         while True:
             try:
                 async with asyncio.timeout(seconds + _GRACE_SECONDS):
-                    return await self._attempt(query, parameters, mode, seconds)
+                    return await self._attempt(query, parameters, mode, seconds, take)
             except TimeoutError:
                 raise _timed_out(seconds) from None
             except (exceptions.Neo4jError, exceptions.DriverError) as error:
@@ -86,7 +110,9 @@ class Graph:
             return GraphError("Neo4j refused the user's own login: they must sign in again.")
         return None
 
-    async def _attempt(self, query: str, parameters: Mapping[str, Any] | None, mode: str, seconds: float) -> list[Row]:
+    async def _attempt(
+        self, query: str, parameters: Mapping[str, Any] | None, mode: str, seconds: float, take: _Take[T]
+    ) -> T:
         # An auto-commit query takes one round trip, where a managed transaction takes two.
         async with self.driver.session(
             database=self.database,
@@ -96,17 +122,21 @@ class Graph:
         ) as session:
             # Naming the language keeps the meaning the same on servers that default to a later one.
             result = await session.run(neo4j.Query("CYPHER 5 " + query, timeout=seconds), dict(parameters or {}))
-            records = await result.fetch(MAX_RECORDS + 1)
-        if len(records) > MAX_RECORDS:
-            raise QueryError(f"The query returned over {MAX_RECORDS:,} records: narrow it.")
-        return [plain(dict(record)) for record in records]
+            return await take(result)
 
 
 class WritableGraph(Graph):
     """For the loader alone. Writes may be retried, so each must be idempotent."""
 
     async def write(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
-        return await self._run(query, parameters, neo4j.WRITE_ACCESS, _WRITE_SECONDS)
+        return await self._run(query, parameters, neo4j.WRITE_ACCESS, _WRITE_SECONDS, _rows)
+
+
+async def _rows(result: neo4j.AsyncResult) -> list[Row]:
+    records = await result.fetch(MAX_RECORDS + 1)
+    if len(records) > MAX_RECORDS:
+        raise QueryError(f"The query returned over {MAX_RECORDS:,} records: narrow it.")
+    return [plain(dict(record)) for record in records]
 
 
 def _is_time_out(error: Exception) -> bool:

@@ -4,6 +4,7 @@ import math
 from datetime import datetime, time
 from typing import Any
 
+from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point
 from neo4j.time import Date, DateTime, Duration, Time
 
@@ -22,9 +23,17 @@ def plain(value: Any) -> Any:
         return _iso(value.to_native())
     if isinstance(value, Date | Duration):
         return value.iso_format()
+    if isinstance(value, Node | Relationship):
+        return {key: plain(item) for key, item in value.items() if not _is_vector(item)}
+    if isinstance(value, Path):
+        return plain(list(value.nodes))
     if isinstance(value, Point):
         return {"srid": value.srid, "coordinates": plain(list(value))}
     return value.hex() if isinstance(value, bytes | bytearray) else str(value)
+
+
+def _is_vector(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 16 and isinstance(value[0], float)
 
 
 def plain_moment(text: str | None) -> str | None:

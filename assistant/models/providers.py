@@ -1,6 +1,6 @@
 """Which models the settings name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,14 @@ class Models:
         """Download and load the built-in model, which must not count against a run's time limit."""
         if isinstance(self.specialist, BuiltinModel):
             await self.specialist.load()
+
+    def named(self, name: str | None) -> ChatModel:
+        """Another model of the specialists' service."""
+        if name is None:
+            return self.specialist
+        if not isinstance(self.specialist, HostedModel):
+            raise UsageError(f"A specialist names the model {name}, which takes a model service: see .env.example.")
+        return replace(self.specialist, name=name)
 
     @property
     def label(self) -> str:

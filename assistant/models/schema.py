@@ -1,7 +1,7 @@
 """JSON Schemas in the strict subset that OpenAI, Azure and local grammars all accept."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -64,6 +64,6 @@ def wire_schema(reply: type[BaseModel], *, bounded: bool, limits: Limits) -> dic
     return strict(declared)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _declared(reply: type[BaseModel]) -> dict[str, Any]:
     return reply.model_json_schema()

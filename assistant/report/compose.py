@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assistant.evidence import Candidate, Citation, Evidence, Reading, Row, ToolResult, resolve, whole
 from assistant.report import gaps, highlights, markdown, profiles, statements, wording
 from assistant.report.checks import is_checkable_language
-from assistant.report.describe import Description, from_question
+from assistant.report.describe import Description, from_question, gives
 from assistant.report.document import Block, Document, Paragraph, Section, Source
 from assistant.report.highlights import Shown
 from assistant.state import Claim, Draft, Part, PlanForReview, ReportKind, Result, RunState
@@ -14,6 +14,7 @@ from assistant.text import counted, words
 
 _NEWS = ("Recent Developments", ("article",))
 _NETWORK = ("Network", ("link",))
+_OTHER = "Other Findings"
 _LISTS = ("company", "industry", "role", "aggregate")
 _SECTIONS: dict[ReportKind, tuple[tuple[str, tuple[str, ...]], ...]] = {
     "company": (("Company Profile", ("profile", *_LISTS)), _NEWS, _NETWORK),
@@ -80,7 +81,7 @@ def shown_as_they_are(show: list[str], evidence: Evidence) -> Draft:
     """The last results whole, and of a profile only the fields that `show` names, if it names any."""
     fields = [field for field in show if field != "rows"]
     handles: list[str] = []
-    for result in _ends(list(evidence.values())):
+    for result in _ends([result for result in evidence.values() if not result.serves]):
         picked = result.tool == "query_company" and result.rows and fields
         handles += [f"{at}.{field}" for at in whole(result).handles for field in fields] if picked else [result.handle]
     return Draft(show=handles, results_seen=len(evidence))
@@ -96,7 +97,7 @@ def _ends(results: list[ToolResult]) -> list[ToolResult]:
 
 def _near_enough(citation: Citation, cited: set[str]) -> Citation:
     """A topic search always fills its rows. Those far behind the best are beside the point."""
-    best = max((row.get("score") or 0 for row in citation.rows), default=0)
+    best = 0 if citation.result.origin else max((row.get("score") or 0 for row in citation.rows), default=0)
     if best <= 0:
         return citation
     rows = zip(citation.positions, citation.rows, citation.handles, strict=True)
@@ -111,13 +112,17 @@ class _Composer:
 
     def document(self) -> Document:
         document = Document(notice=_NOTICES.get(self.state.status), gaps=gaps.gaps(self.state, self.evidence))
-        usable = [result for result in self.evidence.values() if not result.error and not gaps.is_unmatched(result)]
+        usable = gaps.usable(self.evidence)
         if gaps.lacks_subject(self.state, self.evidence):
             usable = []
         elif self.state.kind == "lookup" or not gaps.has_rows(self.evidence):
             document.sections = [Section(None, self._answer(usable))]
+        elif self.state.sections:
+            self._own_report(document, usable)
         else:
             self._report(document, usable)
+        for claim in document.claims:
+            claim.outside = any(self.evidence[handle.partition(".")[0]].is_outside for handle in claim.rows)
         document.notes = self._notes(usable, document.claims)
         document.articles = self._articles_cited(document.prose)
         document.calls = [
@@ -135,11 +140,14 @@ class _Composer:
                 text=sentence.text,
                 rows=list(dict.fromkeys(".".join(handle.split(".")[:2]) for handle in sentence.cites)),
                 checked="checked" if sentence.standing == "checked" else "reviewed",
-                interpretation=part == "outlook" and sentence.standing == "reviewed",
+                interpretation=part in self._interpreting() and sentence.standing == "reviewed",
             )
             for sentence in self.draft.standing("checked", "reviewed")
             if sentence.part == part
         ]
+
+    def _interpreting(self) -> list[Part]:
+        return ["outlook", *(section.title for section in self.state.sections if section.interpretation)]
 
     def _answer(self, usable: list[ToolResult]) -> list[Block]:
         """What the Analyst chose. If it chose nothing, the rows still reach the reader."""
@@ -156,7 +164,7 @@ class _Composer:
             else:
                 rows.setdefault(citation.result.handle, set()).update(citation.positions)
         chosen = [Citation(self.evidence[handle], tuple(sorted(positions))) for handle, positions in rows.items()]
-        if not chosen and not facts:
+        if not chosen and not facts and not any(result.origin for result in usable if self._written("summary")):
             chosen = [whole(result) for result in _ends(usable)]
         cited = {handle for claim in self._written("summary") for handle in claim.rows}
         chosen = [_near_enough(citation, cited) for citation in chosen]
@@ -173,7 +181,7 @@ class _Composer:
         document.title = self._title(shown)
         body = [
             Section(title, self._blocks([part for kind in kinds for part in shown if part.kind == kind]))
-            for title, kinds in _SECTIONS[self.state.kind]
+            for title, kinds in (*_SECTIONS[self.state.kind], (_OTHER, ("own",)))
         ]
         said_below = [claim for section in body for block in section.blocks for claim in block.claims]
         stated = [claim for claim in highlights.summary(shown) if claim not in said_below]
@@ -185,14 +193,41 @@ class _Composer:
         sections = [Section("Executive Summary", list(opening)), *body, Section("Risks & Outlook", list(closing))]
         document.sections = [section for section in sections if section.blocks]
 
+    def _own_report(self, document: Document, usable: list[ToolResult]) -> None:
+        shown = self._shown(usable)
+        document.title = self._title(shown)
+        left = list(shown)
+        for plan in self.state.sections:
+            # With one section and nothing named for it, that section has all.
+            takes_all = len(self.state.sections) == 1 and not plan.shows
+            parts = [part for part in left if takes_all or gaps.belongs(part.citation.result, plan.shows)]
+            left = [part for part in left if part not in parts]
+            written = self._written(plan.title)
+            opening = [highlights.summary(shown) if plan.highlights else [], *([claim] for claim in written)]
+            closing = [Claim(text=plan.closing, rows=[])] * bool(plan.closing)
+            if verdict := gaps.verdict(self.draft, plan.title):
+                reasons = list(dict.fromkeys(handle for claim in written for handle in claim.rows))
+                closing.insert(
+                    0, Claim(text=f"Verdict, for these reasons: {verdict}.", rows=reasons, interpretation=True)
+                )
+            blocks: list[Block] = [Paragraph(claims) for claims in opening if claims]
+            blocks += [*self._blocks(parts), *(Paragraph([claim]) for claim in closing)]
+            document.sections += [Section(plan.title, blocks)] * bool(blocks)
+        if left:  # Before the last section, which ends the report.
+            document.sections.insert(-1, Section(_OTHER, self._blocks(left)))
+
     def _articles(self, handles: Iterable[str]) -> dict[str, Row]:
         found = {handle: resolve(self.evidence, handle) for handle in handles if "." in handle}
-        return {handle: at[0].rows[0] for handle, at in found.items() if at and at[0].rows[0].get("article_id")}
+        return {
+            handle: at[0].rows[0]
+            for handle, at in found.items()
+            if at and gives(at[0].result) == "article" and at[0].rows[0].get("article_id")
+        }
 
     def _shown(self, usable: list[ToolResult]) -> list[Shown]:
         """All that was retrieved, without what the Analyst left out and without a result that adds nothing."""
         shown, seen = [], []
-        cited = {handle for claim in self._written("summary") + self._written("outlook") for handle in claim.rows}
+        cited = {handle for claim in self.draft.standing("checked", "reviewed") for handle in claim.cites}
         omitted = set(self.draft.omit) - cited
         for result in usable:
             keys = [row.get("article_id") or row for row in result.rows]
@@ -230,6 +265,8 @@ class _Composer:
             )
         if not is_checkable_language(self.state.question):
             notes.append("This answer is in English, the only language in which its statements can be checked.")
+        if outside := list(dict.fromkeys(result.tool for result in usable if result.is_outside)):
+            notes.append(f"What came from {wording.listed(outside)} is from outside the graph, and is taken on trust.")
         if self.state.from_sample:
             notes.append("Drawn from a model-written sample graph that ends in 2023, not from a data provider.")
         return list(dict.fromkeys(filter(None, notes)))

@@ -26,6 +26,11 @@ _NOUNS = {
 _FUNCTIONS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
 
 
+def gives(result: ToolResult) -> str:
+    """The kind of its rows."""
+    return TOOLS[result.tool].gives if result.tool in TOOLS else "own"
+
+
 def from_question(text: str, question: str) -> str | None:
     """The longest stretch of the text that the user wrote, spelt as they spelt it."""
     pieces = question.split()
@@ -48,13 +53,12 @@ class Description:
 
     @classmethod
     def of(cls, result: ToolResult, evidence: Evidence, question: str) -> "Description":
-        return cls(
-            result, evidence, question, {name: value for name, value in parse_result(result) if value is not None}
-        )
+        args = {} if result.origin else {name: value for name, value in parse_result(result) if value is not None}
+        return cls(result, evidence, question, args)
 
     @property
     def gives(self) -> str:
-        return TOOLS[self.result.tool].gives
+        return gives(self.result)
 
     @property
     def is_aggregate(self) -> bool:
@@ -81,6 +85,10 @@ class Description:
         return f"{which} {self.things(limit, of_people=True)}{self.ranking(' by ')}"
 
     def call(self) -> str:
+        if self.result.origin:
+            asked = [value for value in self.result.args.values() if isinstance(value, str) and value.strip()]
+            given = [wording.quoted(value, 200) for value in asked if value.casefold() in self.question.casefold()]
+            return f"called with {listed(given)}" if given else "called with what a model chose" if asked else "called"
         text = self.asked_for() + ("" if "limit" in self.args or self.is_aggregate else self.ranking(" by "))
         if self.is_aggregate:
             text = f"{self.statistic()} of the {text}"
@@ -163,7 +171,7 @@ class Description:
         if self.gives == "article":
             about = company or (filters and "companies")
             source = self.evidence.get(str(self.args.get("input")))
-            joiner = "among" if source and TOOLS[source.tool].gives == "article" else "mentioning"
+            joiner = "among" if source and gives(source) == "article" else "mentioning"
             return [
                 earlier and f"{joiner} {earlier}",
                 about and f"mentioning {about}",

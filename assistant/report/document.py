@@ -99,6 +99,7 @@ class Sources:
         # The Analyst may tell an old event with no date, and it would read as news.
         labels = [source.date for source in cited.values() if source.date and claim.checked != "stated"]
         labels += ["interpretation"] * claim.interpretation + ["model-reviewed"] * (claim.checked == "reviewed")
+        labels += ["outside the graph"] * claim.outside
         return Mark(sorted(cited), labels)
 
 

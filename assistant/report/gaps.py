@@ -2,10 +2,9 @@
 
 from assistant.evidence import Evidence, Reading, ToolResult
 from assistant.report import wording
-from assistant.report.describe import from_question
-from assistant.state import ReportKind, RunState, Status, Topic
+from assistant.report.describe import from_question, gives
+from assistant.state import Draft, ReportKind, RunState, Status, Topic
 from assistant.text import words
-from assistant.tools.catalog import TOOLS
 
 TOPICS: dict[Topic, str] = {
     "profile": "the company profiles needed",
@@ -49,10 +48,19 @@ def is_unmatched(result: ToolResult) -> bool:
     return not result.rows and any(not reading.used for reading in result.understood)
 
 
+def usable(evidence: Evidence) -> list[ToolResult]:
+    """The results that a report may show. What a function fetched for its own use is only a source."""
+    return [result for result in evidence.values() if not (result.error or result.serves or is_unmatched(result))]
+
+
+def belongs(result: ToolResult, shows: list[str]) -> bool:
+    return result.tool in shows or (result.by or "database") in shows
+
+
 def uncovered(state: RunState, evidence: Evidence) -> list[str]:
     """What no call has looked for though the report needs it, and what the Analyst misses in the rows as they are."""
-    covered = {_TOPIC_OF[TOOLS[result.tool].gives] for result in evidence.values() if not result.error}
-    topics = [topic for topic in _NEEDED[state.kind] if topic not in covered]
+    covered = {_TOPIC_OF.get(gives(result)) for result in evidence.values() if not result.error}
+    topics = [topic for topic in _NEEDED[state.kind] if topic not in covered and not state.sections]
     if state.draft and state.draft.results_seen == len(evidence):
         topics += state.draft.missing
     return [TOPICS[topic] for topic in dict.fromkeys(topics)] + _forgotten(state, evidence)
@@ -98,7 +106,11 @@ def lacks_subject(state: RunState, evidence: Evidence) -> bool:
         r for r in unmatched(state, evidence) if r.argument in _SUBJECTS and any(_overlap(r.asked, n) for n in given)
     ]
     found = any(r.used and r.argument in _SUBJECTS for result in evidence.values() for r in result.understood)
-    return bool(absent) and not found
+    return bool(absent) and not found and not any(result.is_outside and result.rows for result in evidence.values())
+
+
+def _kind(result: ToolResult) -> str:
+    return result.tool if result.origin else gives(result)
 
 
 def _failed(evidence: Evidence) -> list[ToolResult]:
@@ -107,8 +119,7 @@ def _failed(evidence: Evidence) -> list[ToolResult]:
     return [
         result
         for index, result in enumerate(results)
-        if result.error
-        and not any(not r.error and TOOLS[r.tool].gives == TOOLS[result.tool].gives for r in results[index:])
+        if result.error and not any(not r.error and _kind(r) == _kind(result) for r in results[index:])
     ]
 
 
@@ -132,7 +143,18 @@ def gaps(state: RunState, evidence: Evidence) -> list[str]:
         found.append("The Analyst read only part of the rows, to fit its window (ASSISTANT_CONTEXT_TOKENS).")
     if state.draft and state.draft.standing("rejected", "to_review"):
         found.append("Some of what the Analyst wrote was not shown to be supported by the rows.")
+    if state.draft:
+        unfounded = [s.title for s in state.sections if s.has_verdict and not verdict(state.draft, s.title)]
+        found += [
+            f"No verdict is given under {title}, since no reason for one passed the checks." for title in unfounded
+        ]
     return list(dict.fromkeys(found))
+
+
+def verdict(draft: Draft, section: str) -> str | None:
+    """It stands only while one of its reasons does."""
+    founded = any(sentence.part == section for sentence in draft.standing("checked", "reviewed"))
+    return draft.verdicts.get(section) if founded else None
 
 
 def _no_match(reading: Reading, question: str) -> str:

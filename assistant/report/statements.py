@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from assistant.evidence import Citation, Row
-from assistant.report import profiles, wording
+from assistant.report import own_rows, profiles, wording
 from assistant.report.describe import Description
 from assistant.report.document import ArticleLine, Articles, Block, Paragraph, Table
 from assistant.report.wording import capital, name_of, named, sentence
@@ -17,6 +17,8 @@ _PASSAGE = 320
 
 def blocks(about: Description, citation: Citation) -> list[Block]:
     """The cited rows with what a reader needs to weigh them: what they are, and how many there are in all."""
+    if citation.result.origin:
+        return own_rows.blocks(citation)
     if not citation.positions:
         return [_say(citation, _nothing(about))]
     if about.is_aggregate:

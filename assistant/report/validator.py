@@ -65,7 +65,11 @@ class Validator:
     @cached_property
     def _articles(self) -> dict[str, list[str]]:
         rows = (pair for result in self._evidence.values() for pair in whole(result).handled_rows)
-        return {at: words(f"{row.get('title') or ''} {passage(row)}") for row, at in rows if "article_id" in row}
+        return {
+            at: words(f"{row.get('title') or ''} {passage(row)}")
+            for row, at in rows
+            if "article_id" in row or passage(row)
+        }
 
     @cached_property
     def _sources(self) -> dict[tuple[str, ...], str]:

@@ -36,7 +36,8 @@ def create_server(assistant: Assistant, user: str | None = None) -> Server[Any]:
     # An agent must not get round a sign-off by calling the tool itself, and is offered no way to approve.
     guarded = assistant.settings.review_tools
     offered = [_described("ask", Ask, Result)]
-    offered += [_described(name, tool.arguments, ToolResult) for name, tool in TOOLS.items() if name not in guarded]
+    tools = TOOLS if assistant.runner.workspace.team.graph.standard_tools else {}
+    offered += [_described(name, tool.arguments, ToolResult) for name, tool in tools.items() if name not in guarded]
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=offered)
@@ -47,6 +48,8 @@ def create_server(assistant: Assistant, user: str | None = None) -> Server[Any]:
                 return await _ask(assistant, user, call.arguments or {}, context)
             if call.name in guarded:
                 raise UsageError(f"Calls to {call.name} need a person's sign-off: use `ask`.")
+            if call.name in assistant.runner.workspace.own_tools:
+                raise UsageError(f"Only the team may call {call.name}: use `ask`.")
             if "user" in (call.arguments or {}):  # It would be taken for the API's own argument.
                 raise UsageError(f"{one_line(call.name, 40)} has no argument 'user'.")
             result = await assistant.tool(call.name, user=user, **call.arguments or {})

@@ -11,6 +11,7 @@ from assistant.errors import GraphError, QueryError, UsageError
 from assistant.evidence import Call, Evidence, ToolResult
 from assistant.graph.cypher import cypher
 from assistant.graph.gateway import Graph
+from assistant.graph.renaming import INDEXES
 from assistant.models.embedders import Embedder
 from assistant.tools import selection
 from assistant.tools.catalog import TOOLS, parse
@@ -45,7 +46,7 @@ class Toolbox:
         except NoMatch:
             page = Page([], 0)
         except QueryError as error:
-            raise _with_remedy(error) from error
+            raise _with_remedy(self.graph, error) from error
         return ToolResult(
             tool=call.tool,
             args=call.args,
@@ -106,12 +107,19 @@ def _shaping(args: Arguments) -> Shaping:
     return Shaping(**{field.name: vars(args).get(field.name) for field in fields(Shaping)})
 
 
-def index_statement(name: str) -> str:
-    return " ".join(cypher(f"schema.{name}").split())
+def index_statement(graph: Graph, index: str) -> str:
+    if graph.names is None:
+        return " ".join(cypher(f"schema.{index}").split())
+    labels, key = INDEXES[index]
+    kinds = "|".join(f"`{graph.names.of(label)}`" for label in labels)
+    keys = ", ".join(dict.fromkeys(f"n.`{graph.names.property_of(label, key)}`" for label in labels))
+    options = "".join(cypher(f"schema.{index}").partition("\nOPTIONS")[1:]).replace("\n", " ")
+    return f"CREATE FULLTEXT INDEX `{graph.names.of(index)}` IF NOT EXISTS FOR (n:{kinds}) ON EACH [{keys}]{options}"
 
 
-def _with_remedy(error: QueryError) -> Exception:
-    for index in ("entity", "news_fulltext"):
-        if "no such fulltext schema index" in str(error) and f"index: {index}" in str(error):
-            return GraphError(f"The graph lacks the full-text index `{index}`: create it with {index_statement(index)}")
+def _with_remedy(graph: Graph, error: QueryError) -> Exception:
+    for index in INDEXES:
+        if "no such fulltext schema index" in str(error) and f"index: {graph.own_name(index)}" in str(error):
+            remedy = index_statement(graph, index)
+            return GraphError(f"The graph lacks the full-text index `{graph.own_name(index)}`: create it with {remedy}")
     return error

@@ -18,7 +18,7 @@ examples = settings(max_examples=14)
 
 
 @pytest.fixture
-async def worlds(empty_graph):
+async def worlds(empty_graph, database):
     await empty_graph.write(cypher("schema.entity"))
     await empty_graph.write("CALL db.awaitIndexes()")
 
@@ -26,7 +26,7 @@ async def worlds(empty_graph):
         for world in map(random_world, range(seed, seed + GRAPHS_A_CALL)):
             await empty_graph.write("MATCH (n) DETACH DELETE n")
             await world.write(empty_graph)
-            yield world, Toolbox(empty_graph).call
+            yield world, Toolbox(await database.as_tested()).call
 
     return each
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from assistant.errors import UsageError
-from assistant.evidence import Citation
+from assistant.evidence import Citation, Row
 from assistant.report.checks import identifiers
 from assistant.report.checks.case import Case
 from assistant.report.checks.figures import check_numbers
@@ -60,9 +60,33 @@ def check_sentence(text: str, cited: Sequence[Citation]) -> Verdict:
         refusal = "It cites no row, so it may state nothing."
     elif not is_checkable_language(text):
         refusal = "Only English can be checked: write it in English."
+    elif len({citation.result.origin is None for citation in cited}) > 1:
+        # Rows of unknown meaning get looser rules, which must not become a way round those for the graph's rows.
+        refusal = "Cite the rows of the ten tools and those of other tools in separate sentences."
     if refusal:
         return Verdict(findings=[Finding(start=0, end=len(text), reason=refusal)])
+    if cited and cited[0].result.origin:
+        verdict = _examine(
+            text, grounds_of_json([_with_ids_named(citation) for citation in cited]), whole_document=False
+        )
+        return Verdict(findings=verdict.findings, needs_review=not verdict.findings)
     return _examine(text, grounds_of_rows(cited), whole_document=False)
+
+
+def _with_ids_named(citation: Citation) -> list[Row]:
+    ids = citation.result.origin.ids if citation.result.origin else []
+    return [
+        {
+            key: item
+            for name, value in row.items()
+            for key, item in [(f"{name} id", _as_text(value)) if name in ids else (name, value)]
+        }
+        for row in citation.rows
+    ]
+
+
+def _as_text(value: Any) -> Any:
+    return list(map(_as_text, value)) if isinstance(value, list) else None if value is None else str(value)
 
 
 def _examine(text: str, grounds: Grounds, *, whole_document: bool) -> Verdict:

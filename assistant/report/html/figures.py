@@ -29,6 +29,6 @@ class Figures:
         """The block's rows, if they are all of one result."""
         handles = dict.fromkeys(handle for claim in block.claims for handle in claim.rows if "." in handle)
         cited = [found[0] for handle in handles if (found := resolve(self._evidence, handle))]
-        if len({citation.result.handle for citation in cited}) != 1:
+        if len({citation.result.handle for citation in cited}) != 1 or cited[0].result.origin:
             return None
         return Citation(cited[0].result, tuple(citation.positions[0] for citation in cited))

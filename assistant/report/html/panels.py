@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from assistant.evidence import Citation, Evidence, Row, resolve, whole
+from assistant.evidence import Citation, Evidence, Origin, Row, resolve, whole
 from assistant.report import wording
 from assistant.report.document import Document, Source
 from assistant.state import Claim
@@ -78,15 +78,17 @@ def in_reading_order(record: Row) -> list[tuple[str, Any]]:
     return [(key, record[key]) for key in sorted(record, key=place)]
 
 
-def preview(row: Row) -> tuple[str, str]:
-    """A name for any row, and a few of its short values."""
+def preview(row: Row, origin: Origin | None) -> tuple[str, str]:
+    """A name for any row, and a few of its short values. Those of a team's own tool have no known unit."""
     known = {key: value for key, value in in_reading_order(row) if isinstance(value, str | int | float) and value != ""}
     naming = [key for key in _NAMING if key in known] + [key for key in known if isinstance(known[key], str)]
     name = one_line(str(known.pop(naming[0])), 120) if naming else "Row"
     facts = [
         f"{wording.label(key)} {said}"
         for key, value in known.items()
-        if not key.endswith("_id") and len(said := _value(key, value)) <= _SHORT and len(key) <= _SHORT
+        if not key.endswith("_id")
+        and len(said := str(value) if origin else _value(key, value)) <= _SHORT
+        and len(key) <= _SHORT
     ]
     return name, " · ".join(facts[:_FACTS_SHOWN])
 

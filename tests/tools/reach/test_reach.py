@@ -38,7 +38,7 @@ def questions(name):
 
 @pytest.fixture
 async def reach_graph(database):
-    return await database.hold("reach", reach_world().write_as_loaded)
+    return await database.hold("reach", reach_world().write_as_loaded, may_rename=False)  # As the references.
 
 
 def comparable(value):

@@ -4,6 +4,18 @@ import { Composer } from "./composer.js";
 import { button, h } from "./dom.js";
 import { planSteps } from "./progress.js";
 
+const UNSEEN = /(?![ \n])[\p{C}\p{Z}]/gu;
+
+/** A program keeps its lines and its indents, and what cannot be seen is written as an escape. */
+function call({ tool, args }) {
+  const visible = (text) => text.replace(UNSEEN, (found) => `\\u{${found.codePointAt(0).toString(16)}}`);
+  const isProgram = ([, value]) => typeof value === "string" && value.includes("\n");
+  const rest = Object.entries(args).filter((entry) => !isProgram(entry));
+  const head = rest.length > 0 ? `${tool} ${JSON.stringify(Object.fromEntries(rest))}` : tool;
+  const program = ([name, text]) => [h("div", {}, visible(`${name}:`)), h("pre", {}, visible(text))];
+  return h("li", {}, h("code", {}, visible(head)), Object.entries(args).filter(isProgram).map(program));
+}
+
 /** `act(name, body)` reports its own errors, and `post` throws them. Both name the plan that is shown here. */
 export function signOff({ run_id, plan, may }, { act, post, drafts }) {
   const { plan_id, reason, steps, calls } = plan;
@@ -23,7 +35,6 @@ export function signOff({ run_id, plan, may }, { act, post, drafts }) {
   });
   revision.element.hidden = true;
   revise.ariaExpanded = false;
-  const call = ({ tool, args }) => h("li", {}, h("code", {}, `${tool} ${JSON.stringify(args)}`));
   const mine = may.includes("approve");
   return h(
     "section.sign-off",

@@ -1,0 +1,56 @@
+"""Rows of a team's own tools, stated by code. Only their keys say what they mean, so they are shown as they are."""
+
+import json
+from typing import Any
+
+from assistant.evidence import Citation, Row, ToolResult
+from assistant.report import wording
+from assistant.report.document import Block, Paragraph, Table
+from assistant.state import Claim
+from assistant.text import counted, one_line
+
+_CELL = 300
+_COLUMNS = 12
+
+
+def is_passage(row: Row) -> bool:
+    return list(row) == ["text"] and isinstance(row["text"], str)
+
+
+def cell(value: Any, limit: int = _CELL) -> str:
+    if value is None:
+        return wording.UNKNOWN
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return one_line(", ".join(cell(item) for item in value), limit)
+    # A number keeps its digits, since it may be a year or an ID.
+    return one_line(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False), limit)
+
+
+def line(row: Row, limit: int = _CELL) -> str:
+    if is_passage(row):
+        return wording.quoted(row["text"], limit)
+    return wording.sentence("; ".join(f"{_label(name)}: {cell(value, limit)}" for name, value in row.items()))
+
+
+def blocks(citation: Citation) -> list[Block]:
+    result = citation.result
+    caption = Paragraph([Claim(text=_caption(result, len(citation.positions)), rows=[result.handle])])
+    pairs = citation.handled_rows
+    if all(is_passage(row) for row, _ in pairs):
+        return [caption, *(Paragraph([Claim(text=line(row, 1200), rows=[handle])]) for row, handle in pairs)]
+    columns = list(dict.fromkeys(name for row, _ in pairs for name in row))[:_COLUMNS]
+    header = [name if name.endswith("_id") else wording.capital(_label(name)) for name in columns]
+    cells = [[cell(row[name]) if name in row else "" for name in columns] for row, _ in pairs]
+    return [caption, Table(header, cells, [Claim(text=line(row), rows=[handle]) for row, handle in pairs])]
+
+
+def _label(name: str) -> str:
+    return one_line(name.replace("_", " "), 60) or "value"
+
+
+def _caption(result: ToolResult, shown: int) -> str:
+    noun = "passage" if result.rows and all(map(is_passage, result.rows)) else "row"
+    text = f"The tool {result.tool} returned {counted(result.total, noun) if result.total else 'nothing'}."
+    return text + (f" {shown:,} {'is' if shown == 1 else 'are'} shown." if shown < result.total else "")

@@ -1,0 +1,144 @@
+"""The one form of every tool beyond the ten: arguments by a JSON Schema in, rows out."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
+
+from assistant.errors import QueryError, UsageError
+from assistant.evidence import Call, Evidence, Origin, Row, ToolResult
+from assistant.graph.gateway import Graph
+from assistant.loading.chunks import CHUNK_CHARACTERS, split
+from assistant.teams.spec import explained
+from assistant.text import printable
+
+MAX_ROWS = 50
+_MOST_COLUMNS = 40
+_MOST_ITEMS = 30
+_DEEPEST = 4
+_SCALARS = ("string", "integer", "number", "boolean")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a function gets for a parameter of this type. A model neither sees nor fills that parameter."""
+
+    evidence: Evidence
+    """The run's results so far, by handle."""
+    graph: Graph
+    """Read-only, under the login of the run's owner."""
+    call: Callable[[Call], Awaitable[ToolResult]]
+
+    async def tool(self, name: str, /, **args: Any) -> ToolResult:
+        """One of the ten tools. Its result joins the evidence."""
+        return await self.call(Call(tool=name, args=args))
+
+
+@dataclass(frozen=True)
+class Rows:
+    """What a tool found, where that is more than it hands over."""
+
+    rows: list[Any]
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class OwnTool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    origin: Origin
+    read_only: bool
+    seconds: float
+    run: Callable[[dict[str, Any], Context], Awaitable[Any]]
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name}({', '.join(self.parameters.get('properties', {}))})"
+
+    def offered(self) -> dict[str, Any]:
+        """Its arguments in the strict subset of JSON Schema. What is not a plain value is written as JSON text."""
+        required = self.parameters.get("required", [])
+        plain = {name: self._plain(name) or {"type": "string"} for name in self.parameters.get("properties", {})}
+        return {name: one if name in required else {"anyOf": [{"type": "null"}, one]} for name, one in plain.items()}
+
+    def manual(self) -> str:
+        properties = self.parameters.get("properties", {})
+        said = {
+            name: f"{field.get('description', '')}{'' if self._plain(name) else ' As JSON text.'}".strip()
+            for name, field in properties.items()
+        }
+        details = "".join(f"\n  {name}: {text}" for name, text in said.items() if text)
+        return f"{self.usage}: {self.description}{details}"
+
+    def decoded(self, call: Call) -> Call:
+        """The arguments exactly as the tool will get them, which is how a person must see them."""
+        args = dict(call.args)
+        for name, value in args.items():
+            if isinstance(value, str) and name in self.parameters.get("properties", {}) and not self._plain(name):
+                with suppress(ValueError, RecursionError):
+                    args[name] = json.loads(value)
+        return Call(tool=call.tool, args=args)
+
+    async def call(self, call: Call, context: Context) -> ToolResult:
+        try:
+            async with asyncio.timeout(self.seconds):
+                found = await self.run(call.args, context)
+        except TimeoutError:
+            raise QueryError(f"The query timed out after {self.seconds:g} s.") from None
+        rows, total, cut = await asyncio.to_thread(_rows_of, found)
+        return ToolResult(
+            tool=self.name,
+            args=call.args,
+            rows=rows,
+            total=total,
+            truncated=cut or total > len(rows),
+            origin=self.origin,
+        )
+
+    def _plain(self, name: str) -> dict[str, Any] | None:
+        field = self.parameters["properties"][name]
+        options = [option for option in field.get("anyOf", [field]) if option.get("type") != "null"]
+        only = options[0] if len(options) == 1 else {}
+        only = self.parameters.get("$defs", {}).get(only.get("$ref", "").rpartition("/")[2], only)
+        return {key: only[key] for key in ("type", "enum") if key in only} if only.get("type") in _SCALARS else None
+
+
+def checked(arguments: type[BaseModel], args: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return dict(arguments.model_validate(args))
+    except ValidationError as error:
+        raise UsageError(f"{arguments.__name__}: {explained(error)}") from None
+
+
+def _rows_of(found: Any) -> tuple[list[Row], int, bool]:
+    """The rows, their number before the cap, and whether a value was cut. A long text becomes a row a passage."""
+    if isinstance(found, str):
+        kept = split(found[: MAX_ROWS * CHUNK_CHARACTERS])
+        beyond = max(len(found) - MAX_ROWS * CHUNK_CHARACTERS, 0)
+        found = Rows([{"text": text} for text in kept], len(kept) - (-beyond // CHUNK_CHARACTERS))
+    if not isinstance(found, Rows):
+        listed = [] if found is None else list(found) if isinstance(found, list | tuple) else [found]
+        found = Rows(listed, len(listed))
+    try:
+        values = json.loads(to_json(found.rows[:MAX_ROWS], inf_nan_mode="null", bytes_mode="hex"))
+    except (ValueError, RecursionError):
+        raise QueryError("The tool returned something that is not JSON.") from None
+    whole = [value if isinstance(value, dict) else {"value": value} for value in values]
+    rows = [_capped(row, _DEEPEST) for row in whole]
+    return rows, found.total, rows != whole
+
+
+def _capped(value: Any, depth: int) -> Any:
+    if isinstance(value, str):
+        return printable(value if len(value) <= 2 * CHUNK_CHARACTERS else value[: 2 * CHUNK_CHARACTERS] + "…")
+    if isinstance(value, dict | list) and not depth:
+        return "…"
+    if isinstance(value, dict):
+        return {_capped(name, 0): _capped(item, depth - 1) for name, item in list(value.items())[:_MOST_COLUMNS]}
+    return [_capped(item, depth - 1) for item in value[:_MOST_ITEMS]] if isinstance(value, list) else value

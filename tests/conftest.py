@@ -104,7 +104,7 @@ def server_env(server):
 
 
 class Database:
-    def __init__(self, driver, renaming):
+    def __init__(self, driver, renaming=False):
         self._renaming = renaming
         self.writer = WritableGraph(driver, "neo4j")
         self.reader = Graph(driver, "neo4j")

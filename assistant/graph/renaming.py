@@ -26,7 +26,7 @@ _TEXT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\r\n]*|/\*.*?\*/"""
 _INERT = re.compile(_TEXT, re.DOTALL)
 _RENAMED = re.compile(
     rf"(?<=queryNodes\()'(?P<index>\w+)'|{_TEXT}|(?<=[:|])(?P<kind>[A-Z]\w+)|\btype\((?P<link>\w+)\)"
-    r"|(?<![\w.$])(?P<node>\w+(?:\(\w+\))?)\.(?P<property>\w+)\b(?![.(])",
+    r"|(?<![\w.$])(?P<node>[A-Za-z_]\w*(?:\(\w+\))?)\.(?P<property>\w+)\b(?![.(])",
     re.DOTALL,
 )
 _LABELLED = re.compile(r"\((\w+):(\w+)")

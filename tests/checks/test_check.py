@@ -78,3 +78,14 @@ def test_texts_with_errors_that_people_marked_are_found(name):
     figures = score(halves(shared("grounding") / name)["all"])
     assert figures["f1"] >= 0.75
     assert figures["precision"] >= 0.83
+
+
+@pytest.mark.parametrize(
+    ("printed", "true", "false"),
+    [
+        ("Sales were 147000 dollars.", "Sales were 147,000 dollars.", "Sales were 174,000 dollars."),
+        ("7% of 350 is 24.500000000000004", "7% of 350 is 24.5.", "7% of 350 is 25.4."),
+    ],
+)
+def test_a_figure_in_a_short_text_may_be_spelt_another_way(printed, true, false):
+    assert [bool(check(text, [{"text": printed}])) for text in (true, false)] == [False, True]

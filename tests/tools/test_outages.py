@@ -94,7 +94,7 @@ async def relay(server, port=0):
 async def test_a_read_is_retried_on_a_new_connection_after_a_restart(awkward_graph, server):
     async with relay(server) as port:
         driver = replace(server, uri=f"bolt://127.0.0.1:{port}").driver()
-        toolbox = Toolbox(Graph(driver, server.database))
+        toolbox = Toolbox(Graph(driver, server.database, names=awkward_graph.names))
         before = await toolbox.call(PROFILE)
     async with relay(server, port), driver:
         assert (await toolbox.call(PROFILE)).rows == before.rows != []
@@ -115,7 +115,9 @@ async def test_the_server_ends_a_query_at_its_deadline_and_the_result_is_a_time_
 
 async def test_the_named_database_is_the_one_asked(awkward_graph, server):
     assert "check NEO4J_DATABASE" in await failure(replace(server, database="elsewhere"))
-    assert column(await Toolbox(Graph(awkward_graph.driver, None)).call(PROFILE), "company_id") == ["ms"]
+    assert column(
+        await Toolbox(Graph(awkward_graph.driver, None, names=awkward_graph.names)).call(PROFILE), "company_id"
+    ) == ["ms"]
 
 
 async def test_the_tools_access_cannot_write(awkward_graph):

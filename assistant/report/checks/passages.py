@@ -15,6 +15,7 @@ from assistant.report.checks.words import REPORTING, TOKEN, key, normal, root
 _CLOSEST = 8
 # A root in more places than this says little about which is meant, and following it would cost quadratic time.
 _COMMON = 12
+_SHORT_CHARACTERS = 80
 _CACHED_CHARACTERS = 10_000
 
 
@@ -42,6 +43,10 @@ class Text:
     def __init__(self, text: str) -> None:
         self.text = text
         self.roots = frozenset(root(normal(token)) for token in set(TOKEN.findall(text)))
+        if (
+            len(text) < _SHORT_CHARACTERS
+        ):  # Such as a program's output, which may share nothing but figures with a sentence.
+            self.roots |= {word for items in self._read for item in items for word in item.roots}
 
     @cached_property
     def wording(self) -> str:

@@ -172,6 +172,7 @@ def _to_value(case: Case, place: int, doubt: str, sources: Sources) -> str | Non
         return doubt
     # "Cut 500 staff" does not say that a company has 500.
     events = {word for other in own.line.items[max(own.place - 2, 0) : own.place] for word in other.roots} & EVENTS
+    events -= {word for other in case.items for word in other.roots if other.kind == "name"}
     if events and all(other.word in MEASURES for other in words if other.roots):
         return doubt
     period, theirs = _period(case.items, place), _period(own.line.items, own.place)

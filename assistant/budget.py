@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field
 from typing import Any
 
 from assistant import tracing
@@ -41,6 +42,7 @@ class Metered:
     agent: Agent
     state: RunState
     settings: Settings
+    turn: AbstractAsyncContextManager[object] = field(default_factory=nullcontext)
 
     @property
     def name(self) -> str:
@@ -63,7 +65,8 @@ class Metered:
         provider = _PROVIDERS.get(self.settings.provider, "openai")
         request = {"gen_ai.provider.name": provider, "gen_ai.request.model": self.name, "gen_ai.output.type": "json"}
         with tracing.span("chat", self.name, request) as note:
-            completion = await self.model.complete(messages, name, schema)
+            async with self.turn:
+                completion = await self.model.complete(messages, name, schema)
             if note:
                 note(self._traced(messages, completion))
         self.state.usage[self.agent] = self.state.usage.get(self.agent, Usage()) + completion.usage

@@ -53,6 +53,12 @@ class Feed:
                     if reader.seen:
                         return
                     raise
+                except StoreError:
+                    if not reader.seen:
+                        raise
+                    yield None  # A stream outlasts a restart of the database.
+                    await asyncio.sleep(POLL_SECONDS)
+                    continue
                 reader.seen = mark
                 for event in events:
                     yield (after := after + 1), event

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -46,6 +46,7 @@ class _Rationed(Services):
 
     allowance: Allowance | None = None
     used_up: str | None = None
+    model_turn: AbstractAsyncContextManager[object] = nullcontext()
 
     def note(self, spent: Spent | None) -> None:
         if self.allowance and spent:
@@ -54,7 +55,7 @@ class _Rationed(Services):
     def model(self, agent: Agent, state: RunState) -> Metered:
         if self.used_up:
             raise OverBudget(self.used_up)
-        return super().model(agent, state)
+        return replace(super().model(agent, state), turn=self.model_turn)
 
 
 class Runner:
@@ -91,13 +92,14 @@ class Runner:
 
     def for_this_team(self, change: Change) -> Change:
         def guarded(state: RunState) -> None:
-            if not self.workspace.team.is_named(state.team):
-                raise RunConflict(
-                    f"Run {state.run_id} belongs to the team {Path(state.team).name}: go on with that team."
-                )
+            self._require_team(state)
             change(state)
 
         return guarded
+
+    def _require_team(self, state: RunState) -> None:
+        if not self.workspace.team.is_named(state.team):
+            raise RunConflict(f"Run {state.run_id} belongs to the team {Path(state.team).name}: go on with that team.")
 
     async def drive(
         self,
@@ -130,6 +132,17 @@ class Runner:
         await webhook.announce(self.settings, self.store, state, emit)
         return result
 
+    async def step(self, job: Job, emit: Emit, model_turn: AbstractAsyncContextManager[object]) -> RunState:
+        """One step, for an engine that sees to the rest. Each model call waits for `model_turn`."""
+        self._require_team(job.state)
+        services = await self._services(job, await self.workspace.kit(job.owner, job.terms.own_login), None)
+        services.model_turn = model_turn
+        with _traced(job.state):
+            state, result = await self._step(job.claim, job.state, services, emit)
+        if result:
+            await webhook.announce(self.settings, self.store, state, emit)
+        return state
+
     async def cancel(self, run_id: str) -> Result:
         result = await self.store.do(history.cancel, run_id)
         await self._taken_away(run_id)
@@ -161,32 +174,41 @@ class Runner:
         async def first_to(key: str) -> bool:
             return await self.store.do(Store.first_to_raise, key)
 
-        return _Rationed(
-            self.settings, kit.models, kit.toolbox, job.evidence, inherited, save, first_to, kit.roster, watcher
-        )
-
-    async def _steps(self, job: Job, services: _Rationed, emit: Emit) -> tuple[RunState, Result]:
-        state = job.state
+        parts = (kit.models, kit.toolbox, job.evidence, inherited, save, first_to, kit.roster, watcher)
+        services = _Rationed(self.settings, *parts)
         services.allowance = job.terms.allowance
         if job.owner and services.allowance:
             services.note(await self.store.do(Store.spent, job.owner))
-        attributes = {"gen_ai.workflow.name": "research", "gen_ai.conversation.id": state.run_id}
-        with tracing.span("invoke_workflow", "research", attributes):
-            while True:
-                events: list[Event] = []
-                state = await advance(state, services, events.append)
-                if _code_judges_next(state):
-                    state = await advance(state, services, events.append)
-                if state.status != "running":
-                    self._leases.let_go(job.claim)
-                result, spent = await self.store.do(_checkpoint, job.claim, state, services.evidence, events)
-                services.note(spent)
-                if events or result:
-                    self.feed.wake(state.run_id)
-                for event in events:  # Only what is stored is shown.
-                    emit(event)
-                if result:
-                    return state, result
+        return services
+
+    async def _steps(self, job: Job, services: _Rationed, emit: Emit) -> tuple[RunState, Result]:
+        state, result = job.state, None
+        with _traced(state):
+            while result is None:
+                state, result = await self._step(job.claim, state, services, emit)
+        return state, result
+
+    async def _step(
+        self, claim: str, state: RunState, services: _Rationed, emit: Emit
+    ) -> tuple[RunState, Result | None]:
+        events: list[Event] = []
+        state = await advance(state, services, events.append)
+        if _code_judges_next(state):
+            state = await advance(state, services, events.append)
+        if state.status != "running":
+            self._leases.let_go(claim)
+        result, spent = await self.store.do(_checkpoint, claim, state, services.evidence, events)
+        services.note(spent)
+        if events or result:
+            self.feed.wake(state.run_id)
+        for event in events:  # Only what is stored is shown.
+            emit(event)
+        return state, result
+
+
+def _traced(state: RunState) -> AbstractContextManager[object]:
+    attributes = {"gen_ai.workflow.name": "research", "gen_ai.conversation.id": state.run_id}
+    return tracing.span("invoke_workflow", "research", attributes)
 
 
 def _code_judges_next(state: RunState) -> bool:

@@ -169,6 +169,13 @@ class Settings(BaseSettings):
     remind_hours: PositiveFloat = 24
     expire_days: PositiveFloat = 7
 
+    temporal_address: Annotated[str, Field(pattern=r"^[^\s/]+:[0-9]+$")] | None = None
+    temporal_namespace: str = "default"
+    temporal_task_queue: Annotated[str, Field(pattern=r"^[\w.-]{1,100}$")] = "assistant"
+    temporal_api_key: SecretStr | None = None
+    temporal_tls: bool = False
+    worker_model_calls: PositiveInt | None = None
+
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)
@@ -227,4 +234,6 @@ _NEEDS = {
     "user_daily_cost": ("price",),
     "oidc_issuer": ("oidc_audience",),
     "oidc_audience": ("oidc_issuer",),
+    "temporal_address": ("store_url",),
+    "temporal_api_key": ("temporal_address",),
 }

@@ -10,63 +10,23 @@ the sample. The exit code is 1 if a run failed or was crossed with another.
 import argparse
 import asyncio
 import json
-import multiprocessing
-import os
-import re
 import statistics
 import sys
-import tempfile
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 import aiohttp
 import psutil
-from aiohttp import web
 
-ROOT = Path(__file__).parent.parent
-sys.path.insert(0, str(ROOT))
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from assistant import Assistant, Settings  # noqa: E402
-from assistant.graph.local.server import LocalServer  # noqa: E402
-from tests.model_server import answer, calls, plan  # noqa: E402
-from tests.serve.issuer import AUDIENCE, Issuer, serving  # noqa: E402
+from load.model import MODEL_CALLS, TICKET, question, slow_model
+from load.processes import Command, sample
 
-# Each question has a ticket of its own, which the plan repeats. A prompt with two tickets mixes two runs.
-ASKED = re.compile(r"Who is the CEO of (.+?)\? ticket(\d+)")
-TICKET = re.compile(r"ticket(\d+)")
-MODEL_CALLS = 3
-
-
-def serve_model(seconds: float, parent: Connection) -> None:
-    async def complete(request: web.Request) -> web.Response:
-        body = await request.json()
-        prompt = "\n".join(message["content"] for message in body["messages"])
-        company, ticket = ASKED.findall(prompt)[-1]
-        replies = [
-            plan(given=[company], steps=[f"CEO of {company} ticket{ticket}"]),
-            calls(("people_at_company", {"company_name": company, "role": "CEO"})),
-            answer("r1"),
-        ]
-        reply = dict(replies)[body["response_format"]["json_schema"]["name"]]
-        counts.update(calls=1, crossed=len(set(TICKET.findall(prompt))) > 1)
-        await asyncio.sleep(seconds)
-        choice = {"index": 0, "message": {"role": "assistant", "content": json.dumps(reply)}, "finish_reason": "stop"}
-        usage = {"prompt_tokens": len(prompt) // 4, "completion_tokens": 30}
-        return web.json_response({"choices": [choice], "usage": usage})
-
-    async def serve() -> None:
-        async with serving([web.post("/chat/completions", complete)]) as url:
-            parent.send(url)
-            await asyncio.to_thread(parent.recv)
-            parent.send(counts)
-
-    counts: Counter[str] = Counter()
-    asyncio.run(serve())
+from tests.serve.issuer import AUDIENCE, Issuer
 
 
 @dataclass
@@ -91,9 +51,11 @@ class Users:
 
     async def _ask(self, ticket: int) -> None:
         company, leader = self.leaders[ticket % len(self.leaders)]
-        question, user = f"Who is the CEO of {company}? ticket{ticket}", ticket % len(self.tokens)
+        user = ticket % len(self.tokens)
         headers, started = {"Authorization": f"Bearer {self.tokens[user]}"}, time.perf_counter()
-        async with self.session.post("/runs", json={"question": question}, headers=headers) as response:
+        async with self.session.post(
+            "/runs", json={"question": question(company, ticket)}, headers=headers
+        ) as response:
             run_id = (await response.json())["run_id"]
         events = []
         async with self.session.get(f"/runs/{run_id}/events", headers=headers) as response:
@@ -111,18 +73,6 @@ class Users:
         tickets = set(TICKET.findall(json.dumps([run, events])))
         own = (run["user"], companies, tickets) == (f"user{user}", {company}, {str(ticket)})
         self.crossed += not (own and leader in run["report"] and run_id in events[0])
-
-
-@asynccontextmanager
-async def portal(env: dict[str, str], folder: str) -> AsyncIterator[tuple[str, psutil.Process]]:
-    command = [sys.executable, str(ROOT / "assistant.py"), "serve", "--port", "0"]
-    process = await asyncio.create_subprocess_exec(*command, env=env, cwd=folder, stdout=asyncio.subprocess.PIPE)
-    assert process.stdout
-    try:
-        yield (await process.stdout.readline()).decode().strip(), psutil.Process(process.pid)
-    finally:
-        process.terminate()
-        await process.wait()
 
 
 def percentile(values: list[float], share: float) -> float:
@@ -163,28 +113,18 @@ async def load(users: Users, server: psutil.Process, options: argparse.Namespace
     }
 
 
-async def measure(options: argparse.Namespace, home: str) -> dict[str, object]:
-    env = {name: value for name, value in os.environ.items() if not name.startswith(("OPENAI", "AZURE", "FOUNDRY"))}
+async def measure(options: argparse.Namespace) -> dict[str, object]:
     async with AsyncExitStack() as opened:
-        if "NEO4J_URI" not in env:
-            opened.callback(LocalServer(Settings(home=home)).stop)
-        async with Assistant(Settings(home=home, sample=True)) as assistant:
-            rows = (await assistant.tool("people_at_company", role="CEO", limit=100)).rows
-        leaders = list({row["company_name"]: row["person_name"] for row in rows}.items())
-
-        ours, theirs = multiprocessing.Pipe()
-        spawn = multiprocessing.get_context("spawn")
-        spawn.Process(target=serve_model, args=(options.model_seconds, theirs), daemon=True).start()
+        env, leaders = await opened.enter_async_context(sample())
+        model = opened.enter_context(slow_model(options.model_seconds))
         issuer = await opened.enter_async_context(Issuer().running())
-        env |= {"OPENAI_BASE_URL": ours.recv(), "ASSISTANT_MODEL": "scripted", "ASSISTANT_HOME": home}
-        env |= {"ASSISTANT_OIDC_ISSUER": issuer.url, "ASSISTANT_OIDC_AUDIENCE": AUDIENCE}
-        url, server = await opened.enter_async_context(portal(env, home))
-        session = aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0), raise_for_status=True)
+        env |= model.env | {"ASSISTANT_OIDC_ISSUER": issuer.url, "ASSISTANT_OIDC_AUDIENCE": AUDIENCE}
+        server = await opened.enter_async_context(Command(env, "serve", "--port", "0"))
+        session = aiohttp.ClientSession(server.said, connector=aiohttp.TCPConnector(limit=0), raise_for_status=True)
         tokens = [issuer.token(f"user{number}") for number in range(options.in_flight)]
         users = Users(await opened.enter_async_context(session), tokens, leaders)
-        figures = await load(users, server, options)
-        ours.send("done")
-        counts = ours.recv()
+        figures = await load(users, psutil.Process(server.pid), options)
+        counts = model.counts()
     return figures | {"crossed": users.crossed + counts["crossed"], "model_calls": counts["calls"]}
 
 
@@ -195,8 +135,7 @@ def main() -> int:
     parser.add_argument("--model-seconds", type=float, default=3)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        figures = asyncio.run(measure(options, home))
+    figures = asyncio.run(measure(options))
     print(json.dumps(figures, indent=2) if options.json else "\n".join(f"{k}: {v}" for k, v in figures.items()))
     return int(bool(figures["errors"] or figures["crossed"]))
 

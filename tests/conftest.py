@@ -18,6 +18,7 @@ from assistant.loading import ensure_sample, load
 from assistant.models.embedders import BuiltinEmbedder
 from assistant.settings import Settings
 from tests.model_server import ModelServer
+from tests.postgres import NotInstalled, running_postgres
 from tests.renamed import rename
 
 ROOT = Path(__file__).parent.parent
@@ -101,6 +102,15 @@ def server(pytestconfig, tmp_path_factory):
 def server_env(server):
     """The variables that point the product at the test server."""
     return {"NEO4J_URI": server.uri, "NEO4J_USERNAME": server.username, "NEO4J_PASSWORD": server.password}
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    try:
+        with running_postgres() as url:
+            yield url
+    except NotInstalled as reason:
+        pytest.skip(str(reason))
 
 
 class Database:

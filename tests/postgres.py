@@ -24,12 +24,20 @@ def programs():
     return found[-1].parent
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Address(str):
+    """With a `restart` that is as abrupt as a crash."""
+
+
 @contextmanager
 def running_postgres():
     folder = programs()
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryDirectory() as home:
         if user:
             shutil.chown(home, user)
@@ -39,9 +47,12 @@ def running_postgres():
             subprocess.run(command, user=user, cwd=home, check=True, stdout=subprocess.DEVNULL)
 
         run("initdb", "-U", "tests", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "start", "-l", f"{home}/log", "-o", f"-h 127.0.0.1 -p {port} -k {home}")
+        options = ("-l", f"{home}/log", "-o", f"-h 127.0.0.1 -p {port} -k {home}")
+        run("pg_ctl", "start", *options)
+        address = Address(f"postgresql://tests@127.0.0.1:{port}")
+        address.restart = lambda: run("pg_ctl", "restart", "-m", "immediate", *options)
         try:
-            yield f"postgresql://tests@127.0.0.1:{port}"
+            yield address
         finally:
             run("pg_ctl", "stop", "-m", "immediate")
 

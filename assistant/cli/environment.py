@@ -13,6 +13,7 @@ from assistant.settings import Settings
 # A `.env` may have come with someone else's folder, so its addresses never get the environment's secrets.
 _SECRET_FOR = {
     "NEO4J_URI": "NEO4J_PASSWORD",
+    "ASSISTANT_TEMPORAL_ADDRESS": "ASSISTANT_TEMPORAL_API_KEY",
     "AZURE_OPENAI_ENDPOINT": "AZURE_OPENAI_API_KEY",
     "FOUNDRY_PROJECT_ENDPOINT": "AZURE_OPENAI_API_KEY",
 }

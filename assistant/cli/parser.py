@@ -104,6 +104,7 @@ def _add_commands(commands: Any) -> None:
     serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default 8000; 0 takes a free one")
     serve.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default 127.0.0.1")
     command("mcp", "offer `ask` and the ten tools to other agents, over standard input and output")
+    command("worker", "carry out the runs that servers hand to Temporal")
     evaluation_options.add(command)
-    for name in ("ask", "resume", "approve", "revise", "tool", "doctor", "serve", "mcp", "eval"):
+    for name in ("ask", "resume", "approve", "revise", "tool", "doctor", "serve", "mcp", "worker", "eval"):
         commands.choices[name].add_argument("--team", help="a team file, or due-diligence or generalist")

@@ -29,8 +29,7 @@ class App(FastAPI):
         Without that, the first request of a user takes up the unfinished runs, and closing the assistant stops them.
         """
         async with self.desk.assistant:
-            await self.desk.assistant.prepare()
-            await self.desk.open()
+            await self.desk.prepare()
             yield
 
 

@@ -11,7 +11,7 @@ from assistant import followup, history, signoff
 from assistant.api import Assistant
 from assistant.errors import NotAllowed
 from assistant.feed import Numbered
-from assistant.runner import Change, checked, reopen
+from assistant.runner import Change, Runner, checked, reopen
 from assistant.serve.driver import Driver, LocalDriver
 from assistant.serve.rules import Access, Action, allowance, approves
 from assistant.state import Result
@@ -38,9 +38,14 @@ class Desk:
     def __init__(self, assistant: Assistant, driver: Driver | None = None) -> None:
         self.assistant, self.settings = assistant, assistant.settings
         self._runner, self._store = assistant.runner, assistant.runner.store
-        self._driver = driver or LocalDriver(assistant.runner)
+        self._driver = driver or _driver_for(assistant.runner)
         self._opening = asyncio.Lock()
         self._is_open = self.is_stopping = False
+
+    async def prepare(self) -> None:
+        await self.assistant.runs(1)
+        await self._driver.prepare()
+        await self.open()
 
     async def open(self) -> None:
         """Take up unfinished runs. It stays open until the assistant is closed."""
@@ -85,14 +90,16 @@ class Desk:
         await self._continue(user, run_id, "resume", reopen)
 
     async def cancel(self, user: User, run_id: str) -> Run:
-        await self._access(user, run_id, "cancel")
+        before = (await self._access(user, run_id, "cancel")).run
         await self.assistant.cancel(run_id)
+        await self._driver.forget(before)
         # An approver who has turned a plan down no longer sees the run, but is told the outcome.
         return await self._store.do(lambda store: _view(Access(user, store.load(run_id), self.settings)))
 
     async def delete(self, user: User, run_id: str) -> None:
-        await self._access(user, run_id, "delete")
+        before = (await self._access(user, run_id, "delete")).run
         await self.assistant.delete(run_id)
+        await self._driver.forget(before)
 
     async def share(self, user: User, run_id: str, shared: bool) -> None:
         await self._access(user, run_id, "share")
@@ -129,11 +136,12 @@ class Desk:
         self._is_open = False
 
     def _terms(self, owner: str | None) -> Terms:
-        return Terms(self._driver.name, allowance(self.settings, owner))
+        return Terms(self._driver.name(), allowance(self.settings, owner))
 
     async def _continue(self, user: User, run_id: str, action: Action, change: Change) -> None:
-        owner = (await self._access(user, run_id, action)).run.entry.user
-        await self._driver.submit(partial(self._runner.claim, run_id, change, self._terms(owner)))
+        before = (await self._access(user, run_id, action)).run
+        await self._driver.submit(partial(self._runner.claim, run_id, change, self._terms(before.entry.user)))
+        await self._driver.forget(before)
 
     async def _access(self, user: User, run_id: str, action: Action | None = None) -> Access:
         access = await self._store.do(self._look_up, user, run_id)
@@ -146,6 +154,14 @@ class Desk:
         if not access.sees:
             raise no_such_run(run_id)
         return access
+
+
+def _driver_for(runner: Runner) -> Driver:
+    if runner.settings.temporal_address is None:
+        return LocalDriver(runner)
+    from assistant.serve.temporal.driver import TemporalDriver
+
+    return TemporalDriver(runner)
 
 
 def _view(access: Access) -> Run:

@@ -3,34 +3,42 @@
 import asyncio
 import contextvars
 import logging
-import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
-from assistant import history, webhook
-from assistant.errors import AssistantError, NoLogin, NoSuchRun, OverLimit, RunConflict, StoreError
-from assistant.events import Event
+from assistant.errors import AssistantError, NoSuchRun, OverLimit, RunConflict, StoreError
 from assistant.runner import Job, Runner
+from assistant.serve.duties import chase, give_up, log_notice
 from assistant.serve.rules import allowance
-from assistant.state import RunState, Status
+from assistant.state import RunState
+from assistant.store.records import StoredRun
 from assistant.store.runs import Store, Terms
-from assistant.store.spending import DAY
 
 SWEEP_SECONDS = 5.0
+RUNS_AT_ONCE = 250
+LOCAL = "local"
+FULL = "The queue of runs is full: try again shortly."
 _log = logging.getLogger("assistant")
 
 
 class Driver(Protocol):
     """Carries runs out, takes them up after a crash, and reminds of and expires those that wait."""
 
-    name: str
-    """Stored with each run that it is given."""
+    def name(self) -> str:
+        """To store with a run that it is about to be given."""
+
+    async def prepare(self) -> None:
+        """Open now what the first run would otherwise wait for."""
 
     async def start(self) -> None: ...
 
     async def submit(self, take: Callable[[], Awaitable[Job]]) -> None:
         """Call `take` and see the job through, or raise `OverLimit` without calling it."""
+
+    async def forget(self, run: StoredRun) -> None:
+        """The run has since been answered, cancelled or deleted."""
 
     async def stop(self) -> None:
         """Leave every unfinished run so that the next start takes it up."""
@@ -39,28 +47,32 @@ class Driver(Protocol):
 class LocalDriver:
     """Runs are tasks of this process."""
 
-    name = "local"
-
     def __init__(self, runner: Runner) -> None:
         self._runner, self._store, self._settings = runner, runner.store, runner.settings
         # The built-in model writes one reply at a time, and waiting for it would use up a run's time limit.
-        at_once = self._settings.runs_at_once or (1 if self._settings.provider == "built-in" else 250)
+        at_once = self._settings.runs_at_once or (1 if self._settings.provider == "built-in" else RUNS_AT_ONCE)
         self._turns = asyncio.Semaphore(at_once)
         self._places, self._taken = at_once + self._settings.queue_length, 0
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopped = False
 
+    def name(self) -> str:
+        return LOCAL
+
+    async def prepare(self) -> None:
+        await self._runner.workspace.prepare()
+
     async def start(self) -> None:
         self._stopped = False
         await self._recover()
         self._spawn(self._repeat(self._recover))
-        self._spawn(self._repeat(self._chase))
+        self._spawn(self._repeat(partial(chase, self._runner, LOCAL)))
 
     async def submit(self, take: Callable[[], Awaitable[Job]]) -> None:
         if self._stopped:
             raise OverLimit("The server is stopping: try again shortly.")
         if self._taken >= self._places:
-            raise OverLimit("The queue of runs is full: try again shortly.")
+            raise OverLimit(FULL)
         self._taken += 1  # Before the first await, so that requests which arrive together cannot share a place.
         try:
             job = await take()
@@ -72,6 +84,9 @@ class LocalDriver:
             await self._store.do(Store.release, job.claim, job.state.run_id)
         else:
             self._spawn(self._carry_out(job))
+
+    async def forget(self, run: StoredRun) -> None:
+        """Its task ends with its claim."""
 
     async def stop(self) -> None:
         self._stopped = True
@@ -89,24 +104,16 @@ class LocalDriver:
     async def _carry_out(self, job: Job) -> None:
         run_id = job.state.run_id
         try:
-            await self._runner.drive(job, _log_notice, turn=self._turns)
+            await self._runner.drive(job, log_notice, turn=self._turns)
         except (NoSuchRun, RunConflict):
             pass  # It was deleted or taken over.
         except StoreError as error:
             _log.warning("Run %s is held up: %s", run_id, error)  # A later sweep takes it up.
-        except AssistantError as error:
-            await self._give_up(run_id, "interrupted" if isinstance(error, NoLogin) else "failed", str(error))
-        except Exception:
-            _log.exception("Run %s met an unexpected error", run_id)
-            await self._give_up(run_id, "failed", "The server met an unexpected error: see its log.")
+        except Exception as error:
+            with suppress(AssistantError):
+                await give_up(self._runner, run_id, error, lambda entry: entry.status == "interrupted")
         finally:
             self._taken -= 1
-
-    async def _give_up(self, run_id: str, status: Status, reason: str) -> None:
-        """Otherwise every sweep would try it again. Its owner can still resume it."""
-        with suppress(AssistantError):
-            await self._store.do(history.stop, run_id, status, lambda entry: entry.status == "interrupted", reason)
-        self._runner.feed.wake(run_id)
 
     async def _repeat(self, sweep: Callable[[], Awaitable[None]]) -> None:
         while True:
@@ -119,29 +126,13 @@ class LocalDriver:
                 _log.exception("A sweep of the stored runs met an unexpected error")
 
     async def _recover(self) -> None:
-        for run_id in await self._store.do(Store.abandoned, self.name):
+        for run_id in await self._store.do(Store.abandoned, LOCAL):
             with suppress(NoSuchRun, RunConflict, OverLimit):
                 owner = (await self._store.do(Store.load, run_id)).entry.user
-                terms = Terms(self.name, allowance(self._settings, owner))
+                terms = Terms(LOCAL, allowance(self._settings, owner))
                 await self.submit(lambda: self._runner.claim(run_id, _unfinished, terms))  # noqa: B023
-
-    async def _chase(self) -> None:
-        settings, longest = self._settings, self._settings.expire_days * DAY
-        for run_id in await self._store.do(Store.parked, self.name, time.time() - longest):
-            with suppress(NoSuchRun, RunConflict):
-                await self._store.do(history.expire, run_id, longest)
-                await webhook.tell_expired(settings, run_id, _log_notice)
-        if settings.webhook_url:
-            for run_id in await self._store.do(Store.to_remind, self.name, time.time() - settings.remind_hours * 3600):
-                with suppress(NoSuchRun):
-                    await webhook.remind(settings, await self._store.do(Store.load, run_id), _log_notice)
 
 
 def _unfinished(state: RunState) -> None:
     if state.status != "running":
         raise RunConflict(f"Run {state.run_id} has stopped meanwhile.")
-
-
-def _log_notice(event: Event) -> None:
-    if event.kind == "notice":
-        _log.warning("%s", event.message)

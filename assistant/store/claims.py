@@ -8,6 +8,8 @@ import time
 import psutil
 
 LEASE_SECONDS = 30.0
+ENGINE = "temporal "
+"""Opens the name of a driver that finds dead workers itself. Its claims never lapse, and only fence off old holders."""
 
 
 def new_claim() -> str:

@@ -98,7 +98,9 @@ def events_after(connection: sql.Connection, run_id: str, number: int) -> list[E
 
 
 def is_abandoned(row: Row) -> bool:
-    return row.status == "running" and not claims.is_held(row.claim, row.claimed_until)
+    if row.status != "running" or (row.driver or "").startswith(claims.ENGINE):
+        return False
+    return not claims.is_held(row.claim, row.claimed_until)
 
 
 def mark(row: Row) -> Mark:

@@ -75,6 +75,16 @@ class Store:
             rows.add_events(connection, run_id, events)
         return run, claim
 
+    def take_over(self, run_id: str, driver: str) -> tuple[StoredRun, str | None]:
+        """The run, and a claim if it is under way with that driver. Whoever held it before can write no more."""
+        with self._database.writing() as connection:
+            run = rows.load(connection, run_id, lock=True)
+            if run.driver != driver or run.entry.status != "running":
+                return run, None
+            claim = claims.new_claim()
+            connection.execute(runs.update().where(runs.c.run_id == run_id).values(claim=claim))
+        return run, claim
+
     def commit(self, claim: str, state: RunState, events: Sequence[Event], result: Result | None) -> Spent | None:
         """A step's state, events and spending, together. The claim ends with the step that stops the run.
 
@@ -162,6 +172,15 @@ class Store:
         query = _MARKS.where(runs.c.status == "running", runs.c.driver == driver).order_by(runs.c.created)
         with self._database.reading() as connection:
             return [row.run_id for row in connection.execute(query) if rows.is_abandoned(row)]
+
+    def under_way(self, drivers: str, before: float) -> dict[str, str]:
+        """The driver of each run that has not moved since then, if its name starts like this."""
+        ours = runs.c.driver.startswith(drivers, autoescape=True)
+        query = sql.select(runs.c.run_id, runs.c.driver).where(
+            runs.c.status == "running", ours, runs.c.updated < before
+        )
+        with self._database.reading() as connection:
+            return {row.run_id: row.driver for row in connection.execute(query)}
 
     def parked(self, driver: str, before: float) -> list[str]:
         """That driver's runs which have waited since before then."""

@@ -2,16 +2,7 @@
 
 import pytest
 
-from tests.postgres import NotInstalled, fresh_database, running_postgres
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    try:
-        with running_postgres() as url:
-            yield url
-    except NotInstalled as reason:
-        pytest.skip(str(reason))
+from tests.postgres import fresh_database
 
 
 @pytest.fixture(params=["sqlite", "postgres"], autouse=True)

@@ -1,0 +1,1 @@
+"""What the portal's and the cluster's measurements share."""

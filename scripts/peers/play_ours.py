@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from assistant.agents.analyst import Answer, Outlook, Report, Written
+from assistant.agents.analyst import Outlook, Report, Written
 from assistant.agents.calls import Calls, WrittenCall
 from assistant.agents.manager import Plan
 from assistant.agents.reviewer import Review
@@ -51,9 +51,7 @@ def _lookup(workload: Workload, request: Request) -> BaseModel | None:
         case Plan.__name__:
             return Plan(kind="lookup", given=[name], guesses=[], plan=[f"CEO of {name}"])
         case Calls.__name__:
-            return Calls(calls=[WrittenCall.of("people_at_company", company_name=name, role="CEO")])
-        case Answer.__name__:
-            return Answer(show=[_handle(request, workload.ceo).partition(".")[0]], sentences=[], missing=[])
+            return Calls(calls=[WrittenCall.of("people_at_company", company_name=name, role="CEO")], show=["rows"])
     return None
 
 

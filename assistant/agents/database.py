@@ -80,7 +80,13 @@ async def _shots(
 ) -> list[tuple[str, Any]]:
     """An agent's own examples, or else the nearest of those that it has the tools for."""
     if own := member.specialist.examples:
-        return [(f"Fetch: {e.question}", written(Example(e.question, kind, [], [], e.calls))) for e in own]
+        # The reply's form has a place for every argument, which a small model fills unless it is shown the nulls.
+        blanks = {tool.name: dict.fromkeys(tool.offered()) for tool in member.own}
+        filled = [[blanks.get(call["tool"], {}) | call for call in example.calls] for example in own]
+        return [
+            (f"Fetch: {e.question}", written(Example(e.question, kind, [], [], calls)))
+            for e, calls in zip(own, filled, strict=True)
+        ]
     if not member.standard:
         return []
     count = _LOOKUP_EXAMPLES if kind == "lookup" else _REPORT_EXAMPLES

@@ -16,7 +16,7 @@ from assistant.prompts.examples import Example
 from assistant.report import gaps
 from assistant.state import Assignment, ProgressLedger, ReportKind, RunState, TaskLedger
 from assistant.teams.roster import Roster
-from assistant.teams.spec import ANALYST, DATABASE
+from assistant.teams.spec import ANALYST, DATABASE, Team
 from assistant.text import one_line
 
 _EXAMPLES = 4
@@ -48,7 +48,7 @@ def _forms(roster: Roster) -> tuple[type[Plan], type[Progress], str]:
     if list(roster.members) == [DATABASE]:
         return Plan, Progress, "".join(f"\n{line}" for line in told if line)
     names: Any = Literal[tuple(roster.members)]
-    task = create_model("Task", agent=names, instruction=_Line)
+    task = create_model("Task", agent=Annotated[names, varies("agent")], instruction=_Line)
     stage: Any = Annotated[list[task], bounds(minItems=1, maxItems=3)]
     route: Any = Annotated[list[stage], bounds(minItems=1, maxItems=3)]
     speakers: Any = Annotated[Literal[(*roster.members, ANALYST)], varies("next")]
@@ -63,20 +63,27 @@ async def plan(
     """Facts and plan in one call. The plan is also the first instruction, unless the team has a route."""
     request, (form, _, team) = question(state), _forms(roster)
     near = await precedents.nearest(request, state.mentions, _EXAMPLES) if roster.team.graph.standard_tools else []
-    examples = [(DATABASE, shot.example) for shot in near]
-    if not roster.team.manager.route:
-        own = ((specialist.name, e) for specialist in roster.team.specialists for e in specialist.examples[:1])
-        examples = [(name, Example(e.question, "lookup", [], [e.question], e.calls)) for name, e in own] + examples
-    shots = [(example.question, _planned(example, agent if form is not Plan else None)) for agent, example in examples]
+    own = _own_examples(roster.team)
+    agents = {example.question: agent for agent, example in own}
+    examples = await precedents.with_own(request, state.mentions, near, [example for _, example in own])
+    shots = [
+        (example.question, _planned(example, None if form is Plan else agents.get(example.question, DATABASE)))
+        for example in examples[-_EXAMPLES - len(roster.members) + 1 :]
+    ]
     if state.outcome:
         request += f"\n\nThis plan stalled, so write another: {steps(state.task)}\nCalls so far:\n{digest(evidence)}"
     elif state.tasks:
         request += f"\n\nThe last plan was: {steps(state.task)}"
     if wishes := revisions(state):
         request += f"\nThe user asks for these changes: {wishes}"
+    limits = _limits(state)
+    if precedents.by_meaning and own and not state.tasks:  # Left free, the built-in model asks the database for all.
+        unshown = [one.name for one in roster.team.specialists if one.tools and not one.examples]
+        shown = [agents.get(example.question, DATABASE) for example in examples]
+        limits = {**limits, "agent": {"enum": list(dict.fromkeys(shown + unshown))}}
     graph = prompt("graph") if roster.team.graph.standard_tools else "its tools."
     system = prompt("manager_plan", graph=graph) + ("" if form is Plan else "\n" + prompt("manager_route")) + team
-    reply = await ask(model, dialogue(system, shots, request), form, _limits(state))
+    reply = await ask(model, dialogue(system, shots, request), form, limits)
     lists = {
         name: [one_line(item, _LONGEST) for item in getattr(reply, name)[:8]] for name in ("given", "guesses", "plan")
     }
@@ -85,6 +92,17 @@ async def plan(
     if route := _route(reply, task, state, roster):
         task.plan = [f"{one.agent}: {one.instruction}" for stage in route for one in stage]
     return task, route
+
+
+def _own_examples(team: Team) -> list[tuple[str, Example]]:
+    """Each with the agent who acts first. The stages of a fixed route are no examples of a whole question."""
+    first = team.manager.route[0][0] if team.manager.route else DATABASE
+    found = [(first, Example(asked, "company", [], [asked], [])) for asked in team.manager.report_questions]
+    for specialist in [] if team.manager.route else team.specialists:
+        found += [
+            (specialist.name, Example(e.question, "lookup", [], [e.question], e.calls)) for e in specialist.examples
+        ]
+    return found
 
 
 def _planned(example: Example, agent: str | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What is known of a question before any model reads it: the names in it, and how its like were answered."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -42,8 +43,24 @@ class Precedents:
         """The nearest comes last, where a small model heeds it most."""
         ranked = await asyncio.to_thread(lambda: self._library().nearest(question, named))
         shots = [shot for shot in ranked if kind in (None, shot.example.kind)][:count]
-        # A small model is as ready to follow a far example as a near one.
-        return [shot for shot in shots[::-1] if not self.by_meaning or shot.distance <= shots[0].distance + _MARGIN]
+        return self._near(shots[::-1])
+
+    async def with_own(
+        self, question: str, named: Sequence[Mention], shipped: Sequence["Shot"], own: Sequence[Example]
+    ) -> list[Example]:
+        """The shipped examples and a team's own in one order, the nearest last."""
+
+        def ordered() -> list[Example]:
+            from assistant.prompts.likeness import Shot
+
+            shots = [*shipped, *(Shot(example, _names_in(example)) for example in own)]
+            return [shot.example for shot in self._near(self._library().by_wording(question, named, shots))]
+
+        return await asyncio.to_thread(ordered) if own else [shot.example for shot in shipped]
+
+    def _near(self, shots: list["Shot"]) -> list["Shot"]:
+        """A small model is as ready to follow a far example as a near one."""
+        return [shot for shot in shots if not self.by_meaning or shot.distance <= shots[-1].distance + _MARGIN]
 
     def _library(self) -> "Library":
         return _library(_EXAMPLES.dump_json(self.promoted), self.by_meaning)
@@ -55,6 +72,11 @@ def _library(promoted: bytes, by_meaning: bool) -> "Library":
 
     examples = shipped_examples() + _EXAMPLES.validate_json(promoted)
     return Library(examples, BuiltinEmbedder().embed_now if by_meaning else bags_of_words)
+
+
+def _names_in(example: Example) -> list[Mention]:
+    names = re.findall(r"(?<=\w )[A-Z][\w-]+(?: [A-Z][\w-]+)*", example.question)
+    return [Mention(text=name, kinds=["unknown"]) for name in names]
 
 
 def with_names(question: str, named: Sequence[Mention]) -> str:

@@ -64,7 +64,7 @@ async def write(
         shots = writing.section_example(section.interpretation, verdicts)
         messages, left_out = writing.messages(model, system, shots, state, evidence, results, rejected, validator)
         cited = writing.citable(results, earlier, rejected, validator)
-        listed: dict[str, Any] = {"minItems": int(not earlier), "maxItems": len(rejected) or 3}
+        listed: dict[str, Any] = {"minItems": int(not earlier), "maxItems": len(rejected) or 2}
         if by_headline:
             listed |= writing.by_headline(results, cited, section.interpretation)
         limits = {"cite": {"enum": cited}, "sentences": listed}

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from zlib import crc32
 
@@ -32,6 +32,8 @@ _CHOICES = ("role", "relation", "aggregate", "order_by", "ascending", "group_by"
 _BUCKETS = 1024
 _STEM = 5
 _ALIKE = 3
+_WORDING_SPAN = 10
+"""The distance of two wordings that have nothing in common."""
 # These three were set by leaving out each shipped wording in turn, and looking for its example by the others.
 _SLOT_WEIGHT, _RIDGE, _WORDING_WEIGHT = 0.05, 0.01, 2
 
@@ -93,6 +95,14 @@ class Library:
             if seen[self._answers[at]] <= _ALIKE:
                 chosen.append(Shot(self._shots[at].example, self._shots[at].mentions, distance[at]))
         return chosen
+
+    def by_wording(self, question: str, mentions: Sequence[Mention], shots: Sequence[Shot]) -> list[Shot]:
+        """The nearest last. It serves examples from which nothing was learnt, such as a team's."""
+        texts = [_masked(question, mentions), *(_masked(shot.example.question, shot.mentions) for shot in shots)]
+        vector, *others = self._embed(texts)
+        distances = (_WORDING_SPAN * (1 - numpy.dot(vector, other)) for other in others)
+        measured = [replace(shot, distance=distance) for shot, distance in zip(shots, distances, strict=True)]
+        return sorted(measured, key=lambda shot: -shot.distance)
 
     def _read(self, masked: list[str]) -> tuple[NDArray[numpy.float64], NDArray[numpy.float64]]:
         slots = [[found.count(slot) for slot in _SLOTS] for found in map(words, masked)]

@@ -241,6 +241,7 @@ class _Composer:
     def _blocks(self, parts: list[Shown]) -> list[Block]:
         parts = sorted(parts, key=lambda part: part.about.is_nearest)  # The newest articles come first.
         companies = [part.citation for part in parts if part.kind == "profile" and part.citation.positions]
+        parts = [part for part in parts if not (part.kind == "role" and profiles.tell_all_of(companies, part.citation))]
         blocks: list[Block] = []
         if sum(len(citation.positions) for citation in companies) > 1:
             blocks, parts = [profiles.side_by_side(companies)], [part for part in parts if part.kind != "profile"]

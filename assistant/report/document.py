@@ -91,8 +91,11 @@ class Sources:
     """A document's sources, numbered from 1."""
 
     def __init__(self, document: Document) -> None:
-        self.numbered = list(enumerate([*document.calls, *document.articles], 1))
+        firsts = {source.code: source for source in reversed(document.articles)}  # Two calls may find one article.
+        articles = [source for source in document.articles if firsts[source.code] is source]
+        self.numbered = list(enumerate([*document.calls, *articles], 1))
         self._by_handle = {source.handle: (number, source) for number, source in self.numbered}
+        self._by_handle |= {source.handle: self._by_handle[firsts[source.code].handle] for source in document.articles}
 
     def mark(self, claim: Claim) -> Mark:
         cited = dict(self._by_handle.get(handle) or self._by_handle[handle.partition(".")[0]] for handle in claim.rows)

@@ -39,7 +39,8 @@ def blocks(citation: Citation) -> list[Block]:
     caption = Paragraph([Claim(text=_caption(result, len(citation.positions)), rows=[result.handle])])
     pairs = citation.handled_rows
     if all(is_passage(row) for row, _ in pairs):
-        return [caption, *(Paragraph([Claim(text=line(row, 1200), rows=[handle])]) for row, handle in pairs)]
+        passages = [Paragraph([Claim(text=line(row, 1200), rows=[handle])]) for row, handle in pairs]
+        return [*passages] if 0 < len(pairs) == result.total else [caption, *passages]
     columns = list(dict.fromkeys(name for row, _ in pairs for name in row))[:_COLUMNS]
     header = [name if name.endswith("_id") else wording.capital(_label(name)) for name in columns]
     cells = [[cell(row[name]) if name in row else "" for name in columns] for row, _ in pairs]

@@ -76,6 +76,17 @@ def unknown_facts(row: Row) -> dict[str, str]:
     }
 
 
+def tell_all_of(companies: Sequence[Citation], roles: Citation) -> bool:
+    """Whether a lone company's overview names everyone in a whole list of roles, which would only repeat it."""
+    rows = [row for citation in companies for row in citation.rows]
+    if len(rows) != 1 or not roles.positions or roles.result.truncated or "order_by" in roles.result.args:
+        return False
+    named = {
+        (rows[0]["company_id"], one["name"], one["title"].upper().replace(" ", "_")) for one in rows[0]["leadership"]
+    }
+    return all((row["company_id"], row["person_name"], row["role"]) in named for row in roles.rows)
+
+
 def size(row: Row) -> list[str]:
     return [wording.amount(field, row[field]) for field in ("revenue", "employees") if row[field] is not None]
 

@@ -99,6 +99,8 @@ class Manager(Part):
     instructions: str = ""
     route: list[Annotated[list[str], Field(min_length=1)]] = []
     """The stages of every report. With none, the Manager's model routes by need."""
+    report_questions: list[Text] = []
+    """Examples of what calls for the whole report, and not for a look-up."""
     rules: list[Rule] = []
 
 

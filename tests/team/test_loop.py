@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.model_server import Choice, answer, calls, plan, progress, report, review
+from tests.model_server import Choice, answer, approve_all, calls, plan, progress, report, review
 from tests.stories import (
     CEO_ANSWER,
     CEO_CALL,
@@ -219,3 +219,14 @@ async def test_the_stream_names_the_provider_first_and_ends_with_the_result(team
     assert model.url.removeprefix("http://") in events[0].message
     assert events[3].message == "people_at_company: CEOs of Microsoft (1 row)"
     assert events[-1].data["report"].startswith(CEO_ANSWER)
+
+
+async def test_a_report_names_the_leaders_once_and_lists_an_article_once(sample_graph, team, model):
+    people, topical = ("people_at_company", {"company_name": "Microsoft"}), (NEWS[0], NEWS[1] | {"limit": 3})
+    model.always["Review"] = approve_all
+    outlook = ("r4.1", "The copyright lawsuit may distract Microsoft.")
+    model.script(GATHERED[0], calls(PROFILE, NEWS, LINKS, topical, people), report([], [OUTLOOK, outlook]))
+    text = (await (await team()).ask(REPORT_QUESTION)).report
+    assert (text.count("Satya Nadella is recorded as CEO"), text.count("*(2023")) == (1, 2)
+    sources = [line.partition(". ")[2] for line in text.partition("## Sources")[2].strip().splitlines()]
+    assert len(set(sources)) == len(sources) == 7

@@ -9,7 +9,6 @@ from assistant.text import counted
 
 HIGH = 7
 FEWEST_SCORED = 5
-_FEWEST_TO_WARN = 3
 _NEWEST = 20
 _NEGATIVE = -0.2
 _TROUBLES = {
@@ -42,7 +41,7 @@ def assessment(profile: Row, articles: list[Row]) -> list[dict[str, Any]]:
     scored = [row for row in articles if row["sentiment"] is not None]
     is_thin = len(scored) < FEWEST_SCORED
     factors = [Factor("dissolution", 10, 10, "The company is recorded as dissolved.")] if profile["dissolved"] else []
-    if len(articles) >= _FEWEST_TO_WARN:
+    if articles:
         factors += _factors(profile, articles if is_thin else scored)
     score = min(round(sum(factor.points or 0 for factor in factors), 1), 10)
     company = {"company": profile["name"]}
@@ -67,17 +66,17 @@ def _is_negative(article: Row) -> bool:
 
 
 def _factors(profile: Row, articles: list[Row]) -> list[Factor]:
-    """By share, so that a company is not riskier for being written about more."""
-    negative = list(filter(_is_negative, articles))
+    """By share, so that a company is not riskier for being written about more, or for one of two articles."""
+    negative, among = list(filter(_is_negative, articles)), max(len(articles), FEWEST_SCORED)
 
     def share(found: list[Row]) -> str:
         return f"Of the {len(articles)} newest articles, {len(found) or 'none'} {'are' if found[1:] else 'is'} negative"
 
-    factors = [Factor("negative news", round(4 * len(negative) / len(articles), 1), 4, f"{share(negative)}.")]
+    factors = [Factor("negative news", round(4 * len(negative) / among, 1), 4, f"{share(negative)}.")]
     for name in _TROUBLES:
         found = [row for row in negative if _speaks_of(name, f"{row['title']} {row['text']}")]
         named = ": " + ", ".join(str(row["article_id"]) for row in found[:4]) if found else ""
-        points = round(min(6 * len(found) / len(articles), 3), 1)
+        points = round(min(6 * len(found) / among, 3), 1)
         factors.append(Factor(name, points, 3, f"{share(found)} and about this{named}."))
     lone = [kind[:-1] for kind in ("suppliers", "customers") if profile["counts"][kind] == 1]
     basis = f"Only one {' and one '.join(lone)} is recorded." if lone else "No sole supplier or customer is recorded."

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from assistant.evidence import Mention, MentionKind
 from assistant.models.schema import RULED_OUT, Limits
 from assistant.text import NUMBER_WORDS
+from assistant.tools.arguments import Relation
 from assistant.tools.vocabulary import MAX_LIMIT
 
 Bounds = Mapping[str, Any]
@@ -46,6 +47,8 @@ def limits(asked: str, named: Sequence[Mention], heard: Sequence[str] = (), *, l
             found[argument] = found["search"]
     found["company_place"] = _one_of(named, ("namesake_place",)) or RULED_OUT
     found |= dict.fromkeys(("revenue", "employees"), _compared(rest))
+    if named and not heard and not any({"person", "unknown"} & set(mention.kinds) for mention in named):
+        found["relation"] = {"enum": [name for name in get_args(Relation) if name not in ("parents", "children")]}
     if lookup:
         found["limit"] = {"enum": sorted({1, *_counts(rest)})}
     if not _TIME.search(rest):

@@ -80,6 +80,16 @@ async def test_a_plan_is_revised_and_then_approved(site, visit, model):
     await sees(tab, CEO_ANSWER)
 
 
+async def test_a_call_that_needs_sign_off_shows_its_arguments_exactly(site, serve, visit, model):
+    model.script(plan(), calls(("search_news", {"company_name": "Two  spaces", "query": "if a:\n    b\u200b()"})))
+    tab = await visit((await serve(review_tools="search_news")).url + "/research/", "ann")
+    await ask(tab)
+    card = tab.get_by_role("region", name="Sign-off")
+    assert await card.locator("pre").inner_text() == "if a:\n    b\\u{200b}()"
+    assert await card.locator("code").inner_text() == 'search_news {"company_name":"Two  spaces"}'
+    await look(tab, "sign-off-of-a-call")
+
+
 async def test_an_approver_decides_on_the_plans_of_others_without_seeing_their_rows(site, serve, visit):
     site = await serve(self_approval=False)
     ann = await visit(site.url + "/research/", "ann")

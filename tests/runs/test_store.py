@@ -19,8 +19,6 @@ from tests.kills import kill_and_resume
 from tests.model_server import answer, calls, plan
 from tests.stories import CEO_ANSWER, CEO_CALL, CEO_QUESTION, LOOKUP
 
-FORMAT_1 = Path(__file__).with_name("format-1.json")
-
 
 @pytest.fixture
 def store():
@@ -79,9 +77,13 @@ def test_migrations_run_once_in_order_and_a_later_format_is_refused(store, monke
         Store(Settings())
 
 
-async def test_runs_stored_in_format_1_open_whole_and_go_on(sample_graph, team, model, store_kind):
-    """The fixture holds the statements that made such a store. It is never made again."""
-    fixture, settings = json.loads(FORMAT_1.read_text(encoding="utf-8")), Settings()
+@pytest.mark.parametrize("version", [1, 2])
+async def test_runs_stored_in_any_format_open_whole_and_go_on(sample_graph, team, model, store_kind, version):
+    """A fixture holds the statements that made such a store. It is never made again."""
+    fixture, settings = (
+        json.loads(Path(__file__).with_name(f"format-{version}.json").read_text(encoding="utf-8")),
+        Settings(),
+    )
     settings.home.mkdir()
     url = f"sqlite:///{settings.home}/runs.sqlite"
     if settings.store_url:
@@ -99,6 +101,7 @@ async def test_runs_stored_in_format_1_open_whole_and_go_on(sample_graph, team, 
     finished = await assistant.show(by_status["complete"])
     assert finished.report == fixture["report"]
     assert [len(result.rows) for result in finished.evidence] == [1, 5, 18]
+    assert "Satya Nadella" in await assistant.html(finished.run_id)
     model.script(*LOOKUP[1:])
     assert (await assistant.approve(by_status["waiting"])).report.startswith(CEO_ANSWER)
 

@@ -13,7 +13,7 @@ function call({ tool, args }) {
   const rest = Object.entries(args).filter((entry) => !isProgram(entry));
   const head = rest.length > 0 ? `${tool} ${JSON.stringify(Object.fromEntries(rest))}` : tool;
   const program = ([name, text]) => [h("div", {}, visible(`${name}:`)), h("pre", {}, visible(text))];
-  return h("li", {}, h("code", {}, visible(head)), Object.entries(args).filter(isProgram).map(program));
+  return h("li", {}, h("code", {}, visible(head)), Object.entries(args).filter(isProgram).flatMap(program));
 }
 
 /** `act(name, body)` reports its own errors, and `post` throws them. Both name the plan that is shown here. */

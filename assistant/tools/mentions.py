@@ -13,7 +13,10 @@ from assistant.text import fold, words
 from assistant.tools import categories, names, search_text
 
 _QUOTED = re.compile(r'(?<!This follows )["“]([^"“”]{2,200})["”](?!, about)')
-_TOKEN = re.compile(r"['’]s\b|&|\w(?:[\w&+/-]|\.(?=\w)|['’](?!s\b))*(?:(?<=\b[A-Z])\.)?")
+_AFTER_A_PLACE = ("based", "headquartered")
+_TOKEN = re.compile(
+    rf"['’]s\b|&|\w(?:[\w&+/]|-(?!{'|'.join(_AFTER_A_PLACE)})|\.(?=\w)|['’](?!s\b))*(?:(?<=\b[A-Z])\.)?"
+)
 _ENDING = re.compile(r"(ies|es|s|ed|ing)?$")
 _MONTHS = set("january february march april may june july august september october november december".split())
 _PARTIES: dict[str, MentionKind] = {"Organization": "company", "Person": "person"}
@@ -169,7 +172,8 @@ def _kinds(question: _Question, first: int, last: int, known: _Known) -> list[Me
         parties = []
     labels = {party["label"] for party in parties}
     named: list[MentionKind] = [kind for label, kind in _PARTIES.items() if label in labels]
-    if not proper or question.word(last + 1) in _AFTER_A_CATEGORY or question.word(first - 1) in _BEFORE_A_PLACE:
+    placed = question.word(first - 1) in _BEFORE_A_PLACE or question.word(last + 1) in _AFTER_A_PLACE
+    if not proper or placed or question.word(last + 1) in _AFTER_A_CATEGORY:
         kinds = [*categorical, *named]
     else:
         kinds = [*named, *categorical]

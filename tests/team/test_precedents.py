@@ -21,6 +21,7 @@ PLAIN = Precedents((), by_meaning=False)
         ("Identify Zorblat Software's CEO.", {"Zorblat Software": "unknown"}),
         ('Who is in "Apple sues Intel" of March 2020?', {"Apple sues Intel": "quote"}),
         ("Name Japanese, German or Dutch firms", dict.fromkeys(("Japanese", "German", "Dutch"), "country")),
+        ("Who runs the Redmond-based Microsoft?", {"Redmond": "city", "Microsoft": "company"}),
         ("Which company has the most employees?", {}),
     ],
 )

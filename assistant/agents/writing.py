@@ -9,13 +9,14 @@ from pydantic import BaseModel
 
 from assistant.agents import briefing
 from assistant.agents.dialogue import dialogue
-from assistant.evidence import Evidence, ToolResult, whole
+from assistant.evidence import Evidence, Row, ToolResult, whole
 from assistant.models.chat import ChatModel, Message, estimate_tokens
 from assistant.models.schema import bounds, varies
 from assistant.report import wording
 from assistant.report.validator import Validator, passage
 from assistant.state import Draft, Part, RunState, Sentence
-from assistant.text import one_line
+from assistant.text import one_line, words
+from assistant.tools.names import core
 
 T = TypeVar("T")
 Shots = Sequence[tuple[str, Any]]
@@ -24,7 +25,9 @@ Shots = Sequence[tuple[str, Any]]
 _RESERVED_TOKENS = 900
 _MOST_SENTENCES = 12
 _SENTENCE = r"[A-Za-z0-9]([a-zA-Z0-9À-ž ,;:'%$€£&()/+-]|[0-9]\.[0-9]|U\.S\.|Inc\.|\.com){15,260}\."
-_CONSEQUENCE = r"This (could|may) [a-z][a-zA-Z ,'-]{15,220}[a-zA-Z]\."
+# Only effects. With "indicate" or "be a sign of", a small model guesses at motives and faults.
+_EFFECTS = "raise|lower|reduce|increase|affect|help|hurt|strengthen|weaken|improve|delay|open|bring|put|lead to"
+_CONSEQUENCE = rf"This (could|may) ({_EFFECTS}) [a-zA-Z][a-zA-Z ,'-]{{10,220}}[a-zA-Z]\."
 
 
 class Written(BaseModel):
@@ -120,25 +123,40 @@ def by_headline(results: list[ToolResult], handles: list[str], with_consequence:
     The built-in model otherwise names one article and then tells of its neighbour.
     """
     options = []
-    for row, handle in (pair for result in results if not result.origin for pair in whole(result).handled_rows):
-        if handle in handles and row.get("title"):
-            title = re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", wording.sentence(one_line(row["title"])))
-            properties = {
-                "cites": {"type": "array", "items": {"enum": [handle]}, "minItems": 1, "maxItems": 1},
-                "text": {
-                    "type": "string",
-                    "pattern": f"^{title} {_CONSEQUENCE}$" if with_consequence else f"^{title}$",
-                },
+    pairs = (pair for result in results if not result.origin for pair in whole(result).handled_rows)
+    titled = [(row, handle) for row, handle in pairs if handle in handles and row.get("title")]
+    for row, handle in _about_the_subjects(results, titled) or titled:
+        title = re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", wording.sentence(one_line(row["title"])))
+        properties = {
+            "cites": {"type": "array", "items": {"enum": [handle]}, "minItems": 1, "maxItems": 1},
+            "text": {
+                "type": "string",
+                "pattern": f"^{title} {_CONSEQUENCE}$" if with_consequence else f"^{title}$",
+            },
+        }
+        options.append(
+            {
+                "type": "object",
+                "properties": properties,
+                "required": list(properties),
+                "additionalProperties": False,
             }
-            options.append(
-                {
-                    "type": "object",
-                    "properties": properties,
-                    "required": list(properties),
-                    "additionalProperties": False,
-                }
-            )
+        )
     return {"items": {"anyOf": options}} if options else {}
+
+
+def _about_the_subjects(results: list[ToolResult], articles: list[tuple[Row, str]]) -> list[tuple[Row, str]]:
+    """Those whose titles name a company that was asked about. Others often mention it only in passing."""
+    readings = (reading for result in results for reading in result.understood if reading.argument == "company_name")
+    names = {name for reading in readings for name in (reading.asked, *(used.name for used in reading.used))}
+    spellings = {"".join(found) for found in map(core, names)}
+    spellings |= {"".join(word[0] for word in found) for found in map(core, names) if len(found) > 1}
+
+    def is_named(title: str) -> bool:
+        found = words(title)
+        return any("".join(found[at : at + size]) in spellings for at in range(len(found)) for size in range(1, 5))
+
+    return [(row, handle) for row, handle in articles if is_named(row["title"])]
 
 
 def section_example(interpretation: bool, verdicts: Sequence[str]) -> Shots:

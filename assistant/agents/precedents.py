@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
@@ -41,9 +42,12 @@ class Precedents:
         self, question: str, named: Sequence[Mention], count: int, kind: ReportKind | None = None
     ) -> list["Shot"]:
         """The nearest comes last, where a small model heeds it most."""
-        ranked = await asyncio.to_thread(lambda: self._library().nearest(question, named))
-        shots = [shot for shot in ranked if kind in (None, shot.example.kind)][:count]
-        return self._near(shots[::-1])
+
+        def first() -> list["Shot"]:
+            ranked = self._library().nearest(question, named)
+            return list(islice((shot for shot in ranked if kind in (None, shot.example.kind)), count))
+
+        return self._near((await asyncio.to_thread(first))[::-1])
 
     async def with_own(
         self, question: str, named: Sequence[Mention], shipped: Sequence["Shot"], own: Sequence[Example]

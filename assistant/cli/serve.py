@@ -2,9 +2,11 @@
 
 import argparse
 import asyncio
+import gc
 import secrets
 import signal
 import socket
+import sys
 
 import uvicorn
 from pydantic import SecretStr
@@ -44,6 +46,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
             if settings.api_token and not made_up:
                 progress("To open the page, add #token= and the value of ASSISTANT_API_TOKEN to this address.")
             print(_link(options.host, listener.getsockname()[1]) + (f"#token={made_up}" if made_up else ""), flush=True)
+            _tune_the_interpreter()
             # uvicorn raises the signal again once it has stopped, which would end the process before the clean-up.
             signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
             await server.serve([listener])
@@ -54,13 +57,23 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     return 0
 
 
+def _tune_the_interpreter() -> None:
+    """For a process of our own only. A host decides these for itself."""
+    # A store's thread gives the lock up for each statement, and by default waits 5 ms for a busy loop to hand it back.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()  # Or each full collection would stop all runs to walk through what was imported.
+
+
 def _bound(host: str, port: int) -> socket.socket:
     """First of all, so that a port in use is found before Neo4j and a model are started."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = (error.strerror or "").partition(" (while")[0]
         raise UsageError(f"Port {port} on {host} cannot be used ({cause}): choose another with --port.") from error
+    # asyncio sets this only on sockets that it made. Without it, an answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _link(host: str, port: int) -> str:

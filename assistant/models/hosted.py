@@ -43,6 +43,7 @@ class HostedModel:
         return {name: value for name, value in options.items() if value is not None}
 
     async def complete(self, messages: Sequence[Message], name: str, schema: dict[str, Any]) -> Completion:
+        form = {"type": "json_schema", "json_schema": {"name": name, "schema": schema, "strict": True}}
         async with self.service.request(self.name) as client:
             from openai import BadRequestError
 
@@ -50,10 +51,7 @@ class HostedModel:
                 response = await client.chat.completions.create(
                     model=self.name,
                     messages=cast(Any, messages),
-                    response_format={
-                        "type": "json_schema",
-                        "json_schema": {"name": name, "schema": schema, "strict": True},
-                    },
+                    extra_body={"response_format": form},  # As an argument, the client would copy it key by key.
                     **self._options(),
                 )
             except BadRequestError as error:

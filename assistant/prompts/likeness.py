@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -68,6 +69,7 @@ class Library:
         names = {name: kind for example in examples if not example.run_id for name, kind in example.names().items()}
         self._shots = [Shot(example, _mentions(example, names)) for example in examples]
         self._embed = embed
+        self._distances = lru_cache(maxsize=256)(self._measure)  # Each agent of a run asks.
         masked = [_masked(shot.example.question, shot.mentions) for shot in self._shots]
         self._vectors, self._slots = self._read(masked)
         self._answers = [_traits(example) for example in examples]
@@ -80,21 +82,23 @@ class Library:
         proper = words(" ".join(re.findall(r"(?<=\w )[A-Z][a-z]+", shipped)))
         self.common_words = {*words(shipped), *NUMBER_WORDS} - {*_SLOTS, *proper}
 
-    def nearest(self, question: str, mentions: Sequence[Mention]) -> list[Shot]:
+    def nearest(self, question: str, mentions: Sequence[Mention]) -> Iterator[Shot]:
         """The nearest first. Few have the same calls, so that a model sees where the choices lie."""
-        (vector,), (slots,) = self._read([_masked(question, mentions)])
-        # Not `@`: it wakes BLAS's threads, which then spin for longer than a whole run computes.
-        wording = numpy.einsum("ij,j", self._vectors, vector)
-        suggested = numpy.einsum("i,ij", wording + _SLOT_WEIGHT * (self._slots * slots).sum(axis=1), self._fit)
-        distance = ((self._traits - suggested) ** 2).sum(axis=1) + numpy.abs(self._slots - slots).sum(axis=1)
-        seen = Counter[frozenset[str]]()
-        chosen = []
-        distance -= _WORDING_WEIGHT * wording
+        distance, seen = self._distances(_masked(question, mentions)), Counter[frozenset[str]]()
         for at in numpy.argsort(distance, kind="stable"):
             seen[self._answers[at]] += 1
             if seen[self._answers[at]] <= _ALIKE:
-                chosen.append(Shot(self._shots[at].example, self._shots[at].mentions, distance[at]))
-        return chosen
+                yield Shot(self._shots[at].example, self._shots[at].mentions, distance[at])
+
+    def _measure(self, masked: str) -> NDArray[numpy.float64]:
+        (vector,), (slots,) = self._read([masked])
+        # Not `@`: it wakes BLAS's threads, which then spin for longer than a whole run computes.
+        wording = numpy.einsum("ij,j", self._vectors, vector)
+        suggested = numpy.einsum("i,ij", wording + _SLOT_WEIGHT * (self._slots * slots).sum(axis=1), self._fit)
+        apart = self._traits - suggested
+        distance: NDArray[numpy.float64] = numpy.einsum("ij,ij->i", apart, apart) - _WORDING_WEIGHT * wording
+        distance += numpy.abs(self._slots - slots).sum(axis=1)
+        return distance
 
     def by_wording(self, question: str, mentions: Sequence[Mention], shots: Sequence[Shot]) -> list[Shot]:
         """The nearest last. It serves examples from which nothing was learnt, such as a team's."""

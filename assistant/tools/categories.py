@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from assistant.evidence import Candidate, Reading
@@ -89,6 +89,7 @@ def place_aliases(name: str) -> set[str]:
     return {place}.union(*(group for group in _PLACE_ALIASES if place in group))
 
 
+@lru_cache(maxsize=1024)
 def country_aliases(place: str) -> set[str]:
     spellings = place_aliases(place)
     plain = plain_place(place)

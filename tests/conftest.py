@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import AsyncExitStack, contextmanager
@@ -38,6 +39,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "graph: uses the shared Neo4j (set from the test's fixtures)")
+    # A shell makes its background jobs ignore Ctrl-C, and the commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # No test may reach the developer's own graph or a paid service.
     for name in list(os.environ):
         if name.upper().startswith(SETTING_PREFIXES):

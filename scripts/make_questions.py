@@ -3,8 +3,8 @@
     python scripts/make_questions.py ../shared/real-graph --output DIR    # tune.jsonl and aside.jsonl
     python scripts/make_questions.py fixtures/sample --output fixtures --single 2    # questions.jsonl
 
-A third is set aside, with other companies and the wordings of questions/wordings_aside.toml. Whoever tunes should
-read neither that file nor aside.jsonl.
+A third is set aside, with other companies and wordings. Once it has been read or tuned on, it needs another seed and
+new wordings.
 """
 
 import argparse
@@ -23,9 +23,8 @@ WORDINGS = Path(__file__).parent / "questions"
 EACH_ASIDE = 7
 
 
-def make(pool: Pool, each: int) -> Iterator[dict[str, Any]]:
+def make(pool: Pool, each: int, file: Path) -> Iterator[dict[str, Any]]:
     """Templates take turns, and so do their wordings. A kind for which the data has no more cases stays short."""
-    file = WORDINGS / ("wordings_aside.toml" if pool.aside else "wordings.toml")
     wordings = {name: pool.shuffled(texts) for name, texts in tomllib.loads(file.read_text("utf-8")).items()}
     used: Counter[str] = Counter()
     for kind, templates in TEMPLATES.items():
@@ -64,6 +63,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path(), metavar="DIR")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--single", type=int, metavar="N", help="one file with N of each kind, and none set aside")
+    parser.add_argument("--aside-wordings", type=Path, default=WORDINGS / "wordings_aside.toml", metavar="FILE")
     options = parser.parse_args()
     try:
         world = World(options.folder)
@@ -72,7 +72,10 @@ def main() -> None:
     parts = {"tune": (False, 2 * EACH_ASIDE), "aside": (True, EACH_ASIDE)}
     options.output.mkdir(parents=True, exist_ok=True)
     for name, (aside, each) in ({"questions": (None, options.single)} if options.single else parts).items():
-        lines = [json.dumps(line, ensure_ascii=False) + "\n" for line in make(Pool(world, options.seed, aside), each)]
+        file = options.aside_wordings if aside else WORDINGS / "wordings.toml"
+        lines = [
+            json.dumps(line, ensure_ascii=False) + "\n" for line in make(Pool(world, options.seed, aside), each, file)
+        ]
         (path := options.output / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
         print(f"{path}: {len(lines)} questions")
 

@@ -92,7 +92,9 @@ async def _shots(
     count = _LOOKUP_EXAMPLES if kind == "lookup" else _REPORT_EXAMPLES
     return [
         (_request(with_names(s.example.question, s.mentions), "; ".join(s.example.plan)), written(s.example))
-        for s in await precedents.nearest(about, state.mentions, count, kind)
+        for s in await precedents.nearest(
+            about, state.mentions, count, kind, "" if state.handles_used else "; ".join(state.task.plan)
+        )
         if all(call["tool"] in member.standard for call in s.example.calls)
     ]
 

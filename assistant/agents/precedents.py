@@ -39,13 +39,17 @@ class Precedents:
             return []
 
     async def nearest(
-        self, question: str, named: Sequence[Mention], count: int, kind: ReportKind | None = None
+        self, question: str, named: Sequence[Mention], count: int, kind: ReportKind | None = None, plan: str = ""
     ) -> list["Shot"]:
         """The nearest comes last, where a small model heeds it most."""
 
         def first() -> list["Shot"]:
+            from assistant.prompts.likeness import planned_alike
+
             ranked = self._library().nearest(question, named)
-            return list(islice((shot for shot in ranked if kind in (None, shot.example.kind)), count))
+            shots = list(islice((shot for shot in ranked if kind in (None, shot.example.kind)), 2 * count))
+            # Where the question and the Manager's plan point to the same examples, others only mislead a small model.
+            return ((self.by_meaning and plan and planned_alike(plan, named, shots)) or shots)[:count]
 
         return self._near((await asyncio.to_thread(first))[::-1])
 

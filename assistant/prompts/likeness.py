@@ -113,6 +113,14 @@ class Library:
         return numpy.array(self._embed(masked)), numpy.array(slots, float)
 
 
+def planned_alike(plan: str, mentions: Sequence[Mention], shots: Sequence[Shot]) -> list[Shot]:
+    """The examples with this very plan, names aside. A plan that leaves out a name is no guide."""
+    if not all(mention.text in plan for mention in mentions):
+        return []
+    wanted = words(_masked(plan, mentions))
+    return [shot for shot in shots if words(_masked("; ".join(shot.example.plan), shot.mentions)) == wanted]
+
+
 def _masked(question: str, mentions: Sequence[Mention]) -> str:
     """With stand-ins for its names and numbers, which say nothing about how to answer it."""
     for mention in sorted(mentions, key=lambda mention: -len(mention.text)):

@@ -16,7 +16,7 @@ from functools import partial
 
 from assistant import outcomes, routing, signoff, tracing
 from assistant.agents import analyst, briefing, database, manager, reviewer, sections
-from assistant.agents.writing import has_read, together
+from assistant.agents.writing import together
 from assistant.budget import OverBudget
 from assistant.errors import GraphError, ModelError, QueryError
 from assistant.events import Emit, Event
@@ -26,7 +26,7 @@ from assistant.report import gaps
 from assistant.report.compose import call_line, shown_as_they_are
 from assistant.services import Services
 from assistant.state import Agent, Assignment, Outcome, ProgressLedger, RunState, Step, Timing
-from assistant.teams.spec import ANALYST, DATABASE
+from assistant.teams.spec import ANALYST
 from assistant.text import counted
 
 
@@ -89,7 +89,7 @@ async def _plan(state: RunState, services: Services, emit: Emit) -> None:
 
 async def _judge(state: RunState, services: Services, emit: Emit) -> None:
     settings, evidence = services.settings, services.evidence
-    ledger = _expected_ledger(state, evidence)
+    ledger = routing.expected_ledger(state, evidence)
     if len(state.ledgers) >= settings.max_rounds and not (ledger and ledger.satisfied):
         _finish(state, evidence, f"The run reached its limit of {counted(settings.max_rounds, 'round')}.")
         return
@@ -99,14 +99,14 @@ async def _judge(state: RunState, services: Services, emit: Emit) -> None:
         except BadReply:
             ledger = ProgressLedger(satisfied=True, progress=False)  # Go on with what there is.
     state.ledgers.append(ledger)
-    if (step := _next_step(state, services, ledger)) is None:
+    if (step := routing.next_step(state, services, ledger)) is None:
         _finish(state, evidence)
         return
 
     ledger.stalled = ledger.looping or not ledger.progress or not (state.outcome is None or state.outcome.progress)
     state.stalls = state.stalls + 1 if ledger.stalled else max(state.stalls - 1, 0)
     state.step = step
-    doing = _doing(state)
+    doing = routing.doing(state)
     if state.stalls >= settings.max_stalls:
         if state.resets >= settings.max_resets:
             _finish(
@@ -120,43 +120,6 @@ async def _judge(state: RunState, services: Services, emit: Emit) -> None:
     emit(Event(kind="round", message=f"Round {len(state.ledgers)}: {doing}"))
 
 
-def _expected_ledger(state: RunState, evidence: Evidence) -> ProgressLedger | None:
-    if state.outcome is None and not state.route:
-        return ProgressLedger(next=DATABASE, instruction=manager.steps(state.task))
-    if state.outcome and state.outcome.troubles:
-        return None
-    return ProgressLedger(next=ANALYST, satisfied=not state.route and has_read(state, evidence))
-
-
-def _next_step(state: RunState, services: Services, ledger: ProgressLedger) -> Step | None:
-    """The Manager's choice, held to the rules: no stage skipped, no answer without a query, and no rows left unread."""
-    evidence, members = services.evidence, services.roster.members
-    if ledger.next in members and not ledger.satisfied:
-        return "choose"
-    if state.route or not (evidence or state.declined):
-        ledger.assign(
-            state.route.pop(0)
-            if state.route
-            else [Assignment(agent=next(iter(members)), instruction=ledger.instruction)]
-        )
-        return "choose"
-    if not gaps.has_rows(evidence) or gaps.lacks_subject(state, evidence):
-        return None
-    may_try_again = state.repairs <= services.settings.max_repairs
-    return "write" if may_try_again and (not has_read(state, evidence) or outcomes.rejected(state)) else None
-
-
-def _doing(state: RunState) -> str:
-    if state.step == "write":
-        return "the report is written from the rows" if state.sections else "the Analyst reads the rows"
-    agents = [_title(assignment.agent) for assignment in state.ledgers[-1].assignments]
-    return f"the {' and the '.join(agents)} choose{'s' * (len(agents) == 1)} calls"
-
-
-def _title(agent: Agent) -> str:
-    return "Database agent" if agent == DATABASE else agent
-
-
 async def _choose(state: RunState, services: Services, emit: Emit) -> None:
     evidence, turn, failures = services.evidence, state.ledgers[-1].assignments, []
 
@@ -167,7 +130,7 @@ async def _choose(state: RunState, services: Services, emit: Emit) -> None:
                 model, member, task.instruction, state, evidence, services.inherited, services.precedents
             )
         except BadReply as problem:
-            failures.append(outcomes.of_failure(task.agent, f"The {_title(task.agent)}'s reply {problem}."))
+            failures.append(outcomes.of_failure(task.agent, f"The {routing.title(task.agent)}'s reply {problem}."))
             return [], []
 
     batches, shows = zip(*await together(map(one, turn)), strict=True)

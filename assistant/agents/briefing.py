@@ -1,5 +1,6 @@
 """Evidence as models read it: a digest for those who plan, and the rows themselves for those who write."""
 
+import re
 from collections.abc import Sequence
 
 from assistant.evidence import Citation, Evidence, Row, ToolResult
@@ -10,6 +11,9 @@ from assistant.state import RunState
 from assistant.text import one_line
 
 _DIGESTED = 6
+_PRONOUN = re.compile(r"\b(?:(its|his|her|their)|it|he|she|him|they|them|(?:this|that) (?:company|firm))\b")
+_PLURAL = re.compile(r"\b(they|them|their|these|those)\b", re.IGNORECASE)
+_LIKEWISE = re.compile(r"(and|(and )?(what|how) about|same for)( \S+){1,3}$", re.IGNORECASE)
 # What is tried, in order, until the rows fit: the characters of an article's text, and the rows of a result.
 _FITS = ((8000, 100), (1200, 100), (600, 100), (600, 20), (300, 20), (300, 10), (150, 5), (80, 2), (40, 1))
 
@@ -20,6 +24,25 @@ def question(state: RunState) -> str:
         return state.question
     subjects = f", about {wording.listed(state.earlier.subjects)}" if state.earlier.subjects else ""
     return f'{state.question} (This follows "{one_line(state.earlier.questions[-1], 300)}"{subjects}.)'
+
+
+def on_its_own(state: RunState) -> str:
+    """A follow-up with its subject put in, where that is all it needs of the earlier question.
+
+    Examples are compared with this, and the built-in model reads it. Both would otherwise follow the earlier question.
+    """
+    if not (state.earlier and len(state.earlier.subjects) == 1):
+        return question(state)
+    (subject,) = state.earlier.subjects
+    listed = any(call.tool not in ("query_company", "search_news") for call in state.earlier.calls.values())
+    if listed and _PLURAL.search(state.question):  # "They" are then the rows.
+        return question(state)
+    text, referring = _PRONOUN.subn(lambda found: subject + "'s" * bool(found[1]), state.question, count=1)
+    if referring:
+        return text
+    if any(mention.text in text for mention in state.mentions):
+        return question(state) if _LIKEWISE.match(text) else text
+    return f"{text.rstrip('?. ')} of {subject}?" if _LIKEWISE.match(text) else question(state)
 
 
 def revisions(state: RunState) -> str:

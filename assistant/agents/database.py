@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from typing import Any
 
-from assistant.agents.briefing import digest, fitted, wanted
+from assistant.agents.briefing import digest, fitted, on_its_own, revisions, wanted
 from assistant.agents.calls import NO_TOOL, Calls, WrittenCall, offering
 from assistant.agents.choices import limits
 from assistant.agents.dialogue import dialogue
@@ -59,17 +59,19 @@ async def choose(
     """The calls, and what of their results is the whole answer, if the agent can tell."""
     # After the first turn, even a report needs only single look-ups.
     kind = "lookup" if evidence else state.kind
-    asked, (system, form) = wanted(state), _equipped(member)
-    shots = await _shots(member, f"{asked} {instruction}" if evidence else asked, state, kind, precedents)
-    request = _request(with_names(asked, state.mentions), instruction)
+    alone, (system, form) = f"{on_its_own(state)} {revisions(state)}".strip(), _equipped(member)
+    asked = alone if precedents.by_meaning else wanted(state)
+    named = [mention for mention in state.mentions if mention.text in asked]
+    shots = await _shots(member, f"{alone} {instruction}" if evidence else alone, state, kind, precedents)
+    request = _request(with_names(asked, named), instruction)
     if state.handles_used:
-        before = digest({**inherited, **evidence})
+        before = digest({**inherited, **evidence} if asked == wanted(state) else evidence)
         request = f"Calls so far:\n{before}\nYour first new call will be r{state.handles_used + 1}.\n{request}"
     heard = _known(instruction, evidence)
     if member.specialist.name != DATABASE and (found := gaps.usable(evidence)):  # What the others found is handed on.
         rows, _ = fitted(list(map(whole, found)), evidence, state.user_words, model.context_tokens // _SHARE_OF_ROWS)
         request = f"Rows so far:\n{rows}\n{request}"
-    held = limits(asked, state.mentions, heard, lookup=kind == "lookup" and not member.specialist.examples)
+    held = limits(asked, named, heard, lookup=kind == "lookup" and not member.specialist.examples)
     reply = await ask(model, dialogue(system, shots, request), form, held)
     own = {tool.name: tool for tool in member.own}
     return [own[call.tool].decoded(call) if call.tool in own else call for call in reply.wanted()], list(reply.show)
@@ -93,7 +95,7 @@ async def _shots(
     return [
         (_request(with_names(s.example.question, s.mentions), "; ".join(s.example.plan)), written(s.example))
         for s in await precedents.nearest(
-            about, state.mentions, count, kind, "" if state.handles_used else "; ".join(state.task.plan)
+            about, state.mentions, count, kind, "" if state.outcome else "; ".join(state.task.plan)
         )
         if all(call["tool"] in member.standard for call in s.example.calls)
     ]

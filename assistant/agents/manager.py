@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StrictBool, create_model
 
-from assistant.agents.briefing import digest, question, revisions
+from assistant.agents.briefing import digest, on_its_own, question, revisions
 from assistant.agents.dialogue import dialogue
 from assistant.agents.precedents import Precedents
 from assistant.evidence import Evidence
@@ -61,11 +61,12 @@ async def plan(
     model: ChatModel, state: RunState, evidence: Evidence, precedents: Precedents, roster: Roster
 ) -> tuple[TaskLedger, list[list[Assignment]]]:
     """Facts and plan in one call. The plan is also the first instruction, unless the team has a route."""
-    request, (form, _, team) = question(state), _forms(roster)
-    near = await precedents.nearest(request, state.mentions, _EXAMPLES) if roster.team.graph.standard_tools else []
+    asked, (form, _, team) = on_its_own(state), _forms(roster)
+    request = asked if precedents.by_meaning else question(state)
+    near = await precedents.nearest(asked, state.mentions, _EXAMPLES) if roster.team.graph.standard_tools else []
     own = _own_examples(roster.team)
     agents = {example.question: agent for agent, example in own}
-    examples = await precedents.with_own(request, state.mentions, near, [example for _, example in own])
+    examples = await precedents.with_own(asked, state.mentions, near, [example for _, example in own])
     shots = [
         (example.question, _planned(example, None if form is Plan else agents.get(example.question, DATABASE)))
         for example in examples[-_EXAMPLES - len(roster.members) + 1 :]

@@ -56,7 +56,7 @@ async def write(
             return []
         usable = gaps.usable(evidence)
         results = [result for result in usable if gaps.belongs(result, section.shows)] or usable
-        model, verdicts = model_of(writer), () if earlier else _verdicts(section, state, roster.team)
+        model, verdicts = model_of(writer), () if earlier else _verdicts(section, state, evidence, roster.team)
         specialist = roster.specialist(writer)
         duties = [specialist.instructions if specialist else "", section.instructions, _HEDGE * section.interpretation]
         duties += [f"verdict: one of {', '.join(verdicts)}. The sentences are its reasons."] * bool(verdicts)
@@ -80,8 +80,14 @@ async def write(
     return draft
 
 
-def _verdicts(section: Section, state: RunState, team: Team) -> tuple[str, ...]:
-    rules = [rule for number, rule in enumerate(team.manager.rules) if number in state.rules_applied and rule.verdicts]
+def _verdicts(section: Section, state: RunState, evidence: Evidence, team: Team) -> tuple[str, ...]:
+    """A figure is also unknown when its tool failed or was never called."""
+    answered = {result.tool for result in evidence.values() if result.rows}
+    rules = [
+        rule
+        for number, rule in enumerate(team.manager.rules)
+        if rule.verdicts and (number in state.rules_applied or (rule.above is None and rule.after not in answered))
+    ]
     return tuple(verdict for verdict in section.verdicts if all(verdict in rule.verdicts for rule in rules))
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from assistant.evidence import Candidate, Citation, Evidence, Reading, Row, ToolResult, resolve, whole
+from assistant.evidence import Citation, Evidence, Row, ToolResult, resolve, whole
 from assistant.report import gaps, highlights, markdown, profiles, statements, wording
-from assistant.report.checks import is_checkable_language
-from assistant.report.describe import Description, from_question, gives
+from assistant.report.describe import Description, gives
 from assistant.report.document import Block, Document, Paragraph, Section, Source
 from assistant.report.highlights import Shown
+from assistant.report.notes import notes
 from assistant.state import Claim, Draft, Part, PlanForReview, ReportKind, Result, RunState
-from assistant.text import counted, words
+from assistant.text import counted
 
 _NEWS = ("Recent Developments", ("article",))
 _NETWORK = ("Network", ("link",))
@@ -31,7 +31,6 @@ _NOTICES = {
     "expired": "The run expired while it waited for its plan to be approved.",
     "interrupted": "The run was interrupted before it had a full answer.",
 }
-_NAMES_SHOWN = 12
 _NEAR = 0.6
 
 
@@ -123,7 +122,7 @@ class _Composer:
             self._report(document, usable)
         for claim in document.claims:
             claim.outside = any(self.evidence[handle.partition(".")[0]].is_outside for handle in claim.rows)
-        document.notes = self._notes(usable, document.claims)
+        document.notes = notes(self.state, usable, document.claims)
         document.articles = self._articles_cited(document.prose)
         document.calls = [
             Source(handle, call_line(result, self.evidence, self.state.user_words), result.tool)
@@ -253,48 +252,6 @@ class _Composer:
         if self.state.kind == "industry" and industries:
             return f"Industry report: {industries[0]}"
         return f"Research report: {wording.listed(names[:5], len(names))}" if names else "Research report"
-
-    def _notes(self, usable: list[ToolResult], claims: list[Claim]) -> list[str]:
-        notes = [self._reading(reading) for result in usable for reading in result.understood if reading.used]
-        notes += [note for result in usable for note in result.notes]
-        if count := gaps.withheld(self.state):
-            were = "was" if count == 1 else "were"
-            notes.append(f"{counted(count, 'sentence')} by the Analyst did not pass the checks and {were} withheld.")
-        if any(claim.checked == "reviewed" for claim in claims):
-            notes.append(
-                "Code found nothing wrong in the model-reviewed sentences, but only a model judged their sense."
-            )
-        if not is_checkable_language(self.state.question):
-            notes.append("This answer is in English, the only language in which its statements can be checked.")
-        if outside := list(dict.fromkeys(result.tool for result in usable if result.is_outside)):
-            notes.append(f"What came from {wording.listed(outside)} is from outside the graph, and is taken on trust.")
-        if self.state.from_sample:
-            notes.append("Drawn from a model-written sample graph that ends in 2023, not from a data provider.")
-        return list(dict.fromkeys(filter(None, notes)))
-
-    def _reading(self, reading: Reading) -> str:
-        if reading.argument == "direction":
-            return "The graph does not reliably record who invested in whom, so investment links count both ways."
-        plain = len(reading.used) == 1 and words(reading.asked) in (
-            words(reading.used[0].name),
-            words(reading.used[0].id or ""),
-        )
-        if reading.argument == "date" or (plain and not reading.others):
-            return ""
-
-        def shown(candidates: list[Candidate]) -> str:
-            names = [
-                wording.named(c.name)
-                + (f" ({c.id}, {counted(c.articles, 'article')})" if c.articles is not None and reading.others else "")
-                for c in candidates[:_NAMES_SHOWN]
-            ]
-            return wording.listed(names, len(candidates))
-
-        said = from_question(reading.asked, self.state.user_words)
-        text = wording.sentence(
-            f"{wording.quoted(said, 80) if said else 'A name that the model chose'} was read as {shown(reading.used)}"
-        )
-        return text + (wording.sentence(f" Not included: {shown(reading.others)}") if reading.others else "")
 
     def _articles_cited(self, claims: list[Claim]) -> list[Source]:
         """An article that a sentence draws on is a source of its own."""

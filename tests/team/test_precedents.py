@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from assistant.agents.briefing import on_its_own
 from assistant.agents.precedents import Precedents
-from assistant.evidence import Mention
+from assistant.evidence import Call, Mention
+from assistant.state import Earlier, RunState
 from tests.model_server import answer, calls, plan, progress
 from tests.stories import CEO_ANSWER, CEO_CALL, CEO_QUESTION, LOOKUP, PROFILE
 
@@ -56,6 +58,15 @@ async def test_the_embedder_finds_an_example_that_shares_no_telling_word():
     assert nearest.example.show == ["employees"]
 
 
+async def test_a_follow_up_gets_examples_like_itself_and_not_like_the_earlier_question(sample_graph, team, model):
+    model.always = dict(LOOKUP)
+    assistant = await team()
+    await assistant.ask("And who are its suppliers?", follow_up=(await assistant.ask(CEO_QUESTION)).run_id)
+    for name in ("Plan", "Calls"):
+        nearest_reply = model.asked(name)[1].body["messages"][-2]["content"]
+        assert "suppliers" in nearest_reply.lower()
+
+
 async def test_the_database_agent_is_told_what_each_name_is(sample_graph, team, model):
     model.script(*LOOKUP)
     await (await team()).ask(CEO_QUESTION)
@@ -82,3 +93,21 @@ async def test_after_an_empty_result_the_manager_and_the_analyst_still_take_thei
     model.script(answer("r2.1.public"))
     result = await (await team()).ask("Who owns Microsoft?")
     assert [claim.text for claim in result.claims] == ["Microsoft is recorded as publicly traded."]
+
+
+@pytest.mark.parametrize(
+    ("asked", "tool", "alone"),
+    [
+        ("Who are its owners?", "analyze_relationships", "Who are Ostrel's owners?"),
+        ("And the headcount?", "query_company", "And the headcount of Ostrel?"),
+        ("Any news about them?", "query_company", "Any news about Ostrel?"),
+        ("Who owns Velmora?", "query_company", "Who owns Velmora?"),
+        ("Who runs them?", "analyze_relationships", None),
+        ("What about Velmora?", "query_company", None),
+    ],
+)
+def test_a_follow_up_stands_alone_only_if_it_needs_no_more_than_its_subject(asked, tool, alone):
+    earlier = Earlier(run_id="a", questions=["Before?"], subjects=["Ostrel"], calls={"r1": Call(tool=tool)})
+    named = [Mention(text=name, kinds=["company"]) for name in ("Ostrel", "Velmora")]
+    state = RunState(run_id="b", question=asked, earlier=earlier, mentions=named)
+    assert on_its_own(state) == (alone or f'{asked} (This follows "Before?", about Ostrel.)')

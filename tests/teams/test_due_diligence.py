@@ -88,6 +88,13 @@ async def test_thin_evidence_is_not_assessable_and_cannot_be_a_buy(assess, model
     assert verdicts(model.requests[-1]) == ["hold", "avoid"]
 
 
+async def test_without_a_risk_score_there_is_no_buy_either(assess, model):
+    model.always["Calls"] = lambda request: calls()[1] if speaker(request) == "risk assessor" else choose(request)
+    model.script(progress())
+    await assess("Calloway")
+    assert verdicts(model.asked("Section")[0]) == ["hold", "avoid"]
+
+
 async def test_a_verdict_falls_with_its_last_reason(assess, model):
     lie = ("r2.1", "Calloway has revenue of $9 million.")
     model.script(section(lie, verdict="buy"), progress(), section(lie))

@@ -20,11 +20,13 @@ from questions.cases import TEMPLATES, Case, Pool
 from questions.world import World
 
 WORDINGS = Path(__file__).parent / "questions"
+ASIDE_WORDINGS = WORDINGS / "wordings_aside.toml"
 EACH_ASIDE = 7
 
 
-def make(pool: Pool, each: int, file: Path) -> Iterator[dict[str, Any]]:
+def make(pool: Pool, each: int, aside_wordings: Path = ASIDE_WORDINGS) -> Iterator[dict[str, Any]]:
     """Templates take turns, and so do their wordings. A kind for which the data has no more cases stays short."""
+    file = aside_wordings if pool.aside else WORDINGS / "wordings.toml"
     wordings = {name: pool.shuffled(texts) for name, texts in tomllib.loads(file.read_text("utf-8")).items()}
     used: Counter[str] = Counter()
     for kind, templates in TEMPLATES.items():
@@ -63,7 +65,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path(), metavar="DIR")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--single", type=int, metavar="N", help="one file with N of each kind, and none set aside")
-    parser.add_argument("--aside-wordings", type=Path, default=WORDINGS / "wordings_aside.toml", metavar="FILE")
+    parser.add_argument("--aside-wordings", type=Path, default=ASIDE_WORDINGS, metavar="FILE")
     options = parser.parse_args()
     try:
         world = World(options.folder)
@@ -72,9 +74,9 @@ def main() -> None:
     parts = {"tune": (False, 2 * EACH_ASIDE), "aside": (True, EACH_ASIDE)}
     options.output.mkdir(parents=True, exist_ok=True)
     for name, (aside, each) in ({"questions": (None, options.single)} if options.single else parts).items():
-        file = options.aside_wordings if aside else WORDINGS / "wordings.toml"
         lines = [
-            json.dumps(line, ensure_ascii=False) + "\n" for line in make(Pool(world, options.seed, aside), each, file)
+            json.dumps(line, ensure_ascii=False) + "\n"
+            for line in make(Pool(world, options.seed, aside), each, options.aside_wordings)
         ]
         (path := options.output / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
         print(f"{path}: {len(lines)} questions")

@@ -138,10 +138,18 @@ async def judge(model: ChatModel, state: RunState, evidence: Evidence, roster: R
     _, form, team = _forms(roster)
     troubles = state.outcome.troubles if state.outcome else []
     request = _situation(question(state), digest(evidence), " ".join(troubles))
-    limits = {} if _may_do_better(state, evidence) else {"next": {"enum": ["analyst"]}}
+    limits = {"next": {"enum": [*_may_try_again(state, evidence, roster), ANALYST]}}
     shots = _JUDGED if roster.team.graph.standard_tools else []
     reply = await ask(model, dialogue(prompt("manager_judge") + team, shots, request), form, limits)
     return ProgressLedger(**reply.model_dump() | {"instruction": one_line(reply.instruction, _LONGEST)}, by="model")
+
+
+def _may_try_again(state: RunState, evidence: Evidence, roster: Roster) -> list[str]:
+    """A small model hands any failure to the Database agent, so a specialist's failed call goes back to its maker."""
+    if not _may_do_better(state, evidence):
+        return []
+    failed = [agent for handle, agent in state.callers.items() if handle in evidence and evidence[handle].error]
+    return list(dict.fromkeys(failed or roster.members))
 
 
 def _may_do_better(state: RunState, evidence: Evidence) -> bool:

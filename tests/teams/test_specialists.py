@@ -120,6 +120,10 @@ async def test_a_functions_errors_go_to_the_manager_without_their_secrets(team, 
     errors = [found.error for found in result.evidence]
     assert errors[:2] == ["meetings: give a full name", "meetings failed with RuntimeError."]
     assert (errors[2].startswith("meetings: since:"), result.status) == (True, "failed")
+    assert model.requests[-1].body["response_format"]["json_schema"]["schema"]["properties"]["next"]["enum"] == [
+        "diarist",
+        "analyst",
+    ]
     assert "hunter2" not in result.model_dump_json() + model.requests[-1].prompt
 
 

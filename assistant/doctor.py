@@ -103,10 +103,8 @@ async def _schema(graph: Graph) -> Diagnosis:
 async def _indexes(graph: Graph) -> Diagnosis:
     online = [index["name"] for index in await graph.read(cypher("indexes.list")) if index["state"] == "ONLINE"]
     if missing := [index for index in INDEXES if graph.own_name(index) not in online]:
-        names, remedy = (
-            ", ".join(map(graph.own_name, missing)),
-            "; ".join(index_statement(graph, index) for index in missing),
-        )
+        names = ", ".join(map(graph.own_name, missing))
+        remedy = "; ".join(index_statement(graph, index) for index in missing)
         return Diagnosis(part="indexes", state="failed", detail=f"Not online: {names}. Run {remedy}")
     return Diagnosis(
         part="indexes",

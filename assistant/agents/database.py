@@ -9,6 +9,7 @@ from assistant.agents.briefing import digest, fitted, on_its_own, revisions, wan
 from assistant.agents.calls import NO_TOOL, Calls, WrittenCall, offering
 from assistant.agents.choices import limits
 from assistant.agents.dialogue import dialogue
+from assistant.agents.manager import steps
 from assistant.agents.precedents import Precedents, with_names
 from assistant.agents.writing import together
 from assistant.evidence import Call, Evidence, whole
@@ -95,7 +96,7 @@ async def _shots(
     return [
         (_request(with_names(s.example.question, s.mentions), "; ".join(s.example.plan)), written(s.example))
         for s in await precedents.nearest(
-            about, state.mentions, count, kind, "" if state.outcome else "; ".join(state.task.plan)
+            about, state.mentions, count, kind, "" if state.outcome else steps(state.task)
         )
         if all(call["tool"] in member.standard for call in s.example.calls)
     ]

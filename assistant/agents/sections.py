@@ -47,14 +47,13 @@ async def write(
     model_of: Callable[[str], ChatModel], state: RunState, evidence: Evidence, roster: Roster, *, by_headline: bool
 ) -> Draft:
     earlier = state.draft if writing.has_read(state, evidence) else None
-    validator = Validator(evidence)
+    validator, usable = Validator(evidence), gaps.usable(evidence)
     draft = earlier.model_copy(deep=True) if earlier else Draft(results_seen=len(evidence))
 
     async def one(section: Section, writer: str) -> list[Sentence]:
         rejected = [s for s in earlier.standing("rejected") if s.part == section.title] if earlier else []
         if earlier and not rejected:
             return []
-        usable = gaps.usable(evidence)
         results = [result for result in usable if gaps.belongs(result, section.shows)] or usable
         model, verdicts = model_of(writer), () if earlier else _verdicts(section, state, evidence, roster.team)
         specialist = roster.specialist(writer)

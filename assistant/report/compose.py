@@ -226,7 +226,8 @@ class _Composer:
     def _shown(self, usable: list[ToolResult]) -> list[Shown]:
         """All that was retrieved, without what the Analyst left out and without a result that adds nothing."""
         shown, seen = [], []
-        cited = {handle for claim in self.draft.standing("checked", "reviewed") for handle in claim.cites}
+        parts = {sentence.part for sentence in self.draft.sentences}
+        cited = {handle for part in parts for claim in self._written(part) for handle in claim.rows}
         omitted = set(self.draft.omit) - cited
         for result in usable:
             keys = [row.get("article_id") or row for row in result.rows]

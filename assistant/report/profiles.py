@@ -81,10 +81,10 @@ def tell_all_of(companies: Sequence[Citation], roles: Citation) -> bool:
     rows = [row for citation in companies for row in citation.rows]
     if len(rows) != 1 or not roles.positions or roles.result.truncated or "order_by" in roles.result.args:
         return False
-    named = {
+    leaders = {
         (rows[0]["company_id"], one["name"], one["title"].upper().replace(" ", "_")) for one in rows[0]["leadership"]
     }
-    return all((row["company_id"], row["person_name"], row["role"]) in named for row in roles.rows)
+    return all((row["company_id"], row["person_name"], row["role"]) in leaders for row in roles.rows)
 
 
 def size(row: Row) -> list[str]:

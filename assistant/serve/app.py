@@ -10,7 +10,6 @@ from fastapi.middleware.cors import CORSMiddleware
 from assistant.api import Assistant
 from assistant.serve import chat, page, problems, routes
 from assistant.serve.desk import Desk
-from assistant.serve.driver import Driver
 from assistant.serve.guard import Guard
 from assistant.serve.tokens import bearer
 from assistant.users import User
@@ -33,11 +32,9 @@ class App(FastAPI):
             yield
 
 
-def create_app(
-    assistant: Assistant | None = None, *, user: Callable[..., Any] | None = None, driver: Driver | None = None
-) -> App:
+def create_app(assistant: Assistant | None = None, *, user: Callable[..., Any] | None = None) -> App:
     """`user` is a FastAPI dependency that gives a `User`, a name, or None to refuse. Without it, tokens are used."""
-    desk = Desk(assistant or Assistant(), driver)
+    desk = Desk(assistant or Assistant())
     challenge = None if user else {"WWW-Authenticate": "Bearer"}
     refusal = "You are not signed in." if user else "The bearer token is missing, wrong or expired."
     dependency = Depends(user or bearer(desk.settings))

@@ -35,10 +35,10 @@ class Run(Result):
 
 
 class Desk:
-    def __init__(self, assistant: Assistant, driver: Driver | None = None) -> None:
+    def __init__(self, assistant: Assistant) -> None:
         self.assistant, self.settings = assistant, assistant.settings
         self._runner, self._store = assistant.runner, assistant.runner.store
-        self._driver = driver or _driver_for(assistant.runner)
+        self._driver = _driver_for(assistant.runner)
         self._opening = asyncio.Lock()
         self._is_open = self.is_stopping = False
 

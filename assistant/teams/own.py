@@ -13,7 +13,6 @@ from pydantic_core import to_json
 from assistant.errors import QueryError, UsageError
 from assistant.evidence import Call, Evidence, Origin, Row, ToolResult
 from assistant.graph.gateway import Graph
-from assistant.loading.chunks import CHUNK_CHARACTERS, split
 from assistant.teams.spec import explained
 from assistant.text import printable
 
@@ -21,6 +20,7 @@ MAX_ROWS = 50
 _MOST_COLUMNS = 40
 _MOST_ITEMS = 30
 _DEEPEST = 4
+_LONGEST = 2000
 _SCALARS = ("string", "integer", "number", "boolean")
 
 
@@ -119,6 +119,8 @@ def checked(arguments: type[BaseModel], args: dict[str, Any]) -> dict[str, Any]:
 def _rows_of(found: Any) -> tuple[list[Row], int, bool]:
     """The rows, their number before the cap, and whether a value was cut. A long text becomes a row a passage."""
     if isinstance(found, str):
+        from assistant.loading.chunks import CHUNK_CHARACTERS, split  # Late, as it brings the whole loader.
+
         kept = split(found[: MAX_ROWS * CHUNK_CHARACTERS])
         beyond = max(len(found) - MAX_ROWS * CHUNK_CHARACTERS, 0)
         found = Rows([{"text": text} for text in kept], len(kept) - (-beyond // CHUNK_CHARACTERS))
@@ -136,7 +138,7 @@ def _rows_of(found: Any) -> tuple[list[Row], int, bool]:
 
 def _capped(value: Any, depth: int) -> Any:
     if isinstance(value, str):
-        return printable(value if len(value) <= 2 * CHUNK_CHARACTERS else value[: 2 * CHUNK_CHARACTERS] + "…")
+        return printable(value if len(value) <= _LONGEST else value[:_LONGEST] + "…")
     if isinstance(value, dict | list) and not depth:
         return "…"
     if isinstance(value, dict):

@@ -75,14 +75,11 @@ def check_sentence(text: str, cited: Sequence[Citation]) -> Verdict:
 
 def _with_ids_named(citation: Citation) -> list[Row]:
     ids = citation.result.origin.ids if citation.result.origin else []
-    return [
-        {
-            key: item
-            for name, value in row.items()
-            for key, item in [(f"{name} id", _as_text(value)) if name in ids else (name, value)]
-        }
-        for row in citation.rows
-    ]
+
+    def named(name: str, value: Any) -> tuple[str, Any]:
+        return (f"{name} id", _as_text(value)) if name in ids else (name, value)
+
+    return [dict(named(*field) for field in row.items()) for row in citation.rows]
 
 
 def _as_text(value: Any) -> Any:

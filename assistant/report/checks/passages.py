@@ -43,9 +43,8 @@ class Text:
     def __init__(self, text: str) -> None:
         self.text = text
         self.roots = frozenset(root(normal(token)) for token in set(TOKEN.findall(text)))
-        if (
-            len(text) < _SHORT_CHARACTERS
-        ):  # Such as a program's output, which may share nothing but figures with a sentence.
+        # Such as a program's output, which may share nothing but figures with a sentence.
+        if len(text) < _SHORT_CHARACTERS:
             self.roots |= {word for items in self._read for item in items for word in item.roots}
 
     @cached_property

@@ -34,6 +34,16 @@ COLLECT {
   <<match>> WITH * LIMIT 200000
   UNWIND <<values>> AS pair
   UNWIND [] + pair[1] AS value
-  WITH pair[0] AS at, toStringOrNull(value) AS text WHERE toLower(text) IN $stretches
+  WITH pair[0] AS at, toStringOrNull(value) AS text WHERE replace(toLower(text), '_', ' ') IN $stretches
   RETURN DISTINCT [at, text]
+}
+
+// name: parts
+COLLECT {
+  <<match>> WITH * LIMIT 200000
+  UNWIND <<values>> AS pair
+  UNWIND [] + pair[1] AS value
+  WITH pair[0] AS at, toStringOrNull(value) AS text WHERE size(text) <= 80
+  UNWIND [stretch IN $stretches WHERE ' ' + replace(toLower(text), ',', ' ') + ' ' CONTAINS ' ' + stretch + ' '] AS stretch
+  RETURN DISTINCT [at, stretch]
 }

@@ -22,7 +22,7 @@ CALL () { MATCH (n:<<label>>) RETURN count(n) AS total }
 RETURN total, COLLECT {
   CALL () { MATCH (n:<<label>>) WITH n LIMIT $reach RETURN collect(n) AS met }
   UNWIND CASE WHEN size(met) <= 3 * $slice THEN met
-    ELSE met[..$slice] + met[size(met) / 2..size(met) / 2 + $slice] + met[-$slice..] END AS n
+    ELSE met[..$slice] + met[(size(met) - $slice) / 2..(size(met) + $slice) / 2] + met[-$slice..] END AS n
   RETURN [labels(n), <<values>>]
 } AS sample
 

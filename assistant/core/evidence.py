@@ -52,7 +52,7 @@ class Mention(BaseModel):
 
     text: str
     kinds: list[str]
-    """Nouns such as `company`, or else `quote`, `unknown` or `namesake_place`."""
+    """Nouns such as `company`, or else `quote`, `unknown`, `part of a value` or `namesake_place`."""
     means: list[Meaning] = []
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 # Control characters drive terminals; the bidirectional overrides reorder what a reader sees.
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -42,3 +43,12 @@ def listed(items: Sequence[str], total: int = 0, word: str = "and") -> str:
     """ "A, B and C", or "A, B and 3 more" when there are `total` in all."""
     items = [*items, f"{total - len(items):,} more"] if total > len(items) else items
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+@cache
+def given_names() -> frozenset[str]:
+    """English first names and their short forms, in lower case."""
+    from nicknames import NickNamer
+
+    namer = NickNamer()
+    return frozenset({*namer.nickname_lookup, *namer.canonical_lookup})

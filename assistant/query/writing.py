@@ -13,6 +13,7 @@ from assistant.query.starts import anchored
 from assistant.schema.description import Description, Way
 
 _TEXT_TESTS = {"contains": "CONTAINS", "starts_with": "STARTS WITH", "ends_with": "ENDS WITH", "equals": "="}
+_EACH_MEMBER = "UNWIND members AS"
 _OPERATORS = {"==": "=", "!=": "<>"}
 
 
@@ -56,7 +57,14 @@ class Stream:
             said.append(clause.text + (joiner + " AND ".join(clause.where) if clause.where else ""))
             bound += clause.binds
             if clause.repeats and (distinct or at + 1 < len(self.clauses)):
-                said.append("WITH DISTINCT " + ", ".join(mentioned(bound, *texts[at + 1 :], self.place.node, *used)))
+                kept = ", ".join(mentioned(bound, *texts[at + 1 :], self.place.node, *used))
+                # WITH DISTINCT would keep the whole list with each record, and Neo4j would count its memory each time.
+                is_of_a_list = self.clauses[0].text.startswith(_EACH_MEMBER)
+                said = (
+                    ["CALL (*) {", *said, f"RETURN DISTINCT {kept} }}"]
+                    if is_of_a_list
+                    else [*said, f"WITH DISTINCT {kept}"]
+                )
         return "\n".join(said)
 
 
@@ -126,7 +134,7 @@ class Writer:
             return Place(names[old.node], names.get(old.link, ""), old.before and renamed(old.before))
 
         unpacked = ", ".join(f"{item}.{old} AS {new}" for old, new in names.items())
-        clause = Clause(f"UNWIND members AS {item}\nWITH {unpacked}", tuple(names.values()), repeats=True)
+        clause = Clause(f"{_EACH_MEMBER} {item}\nWITH {unpacked}", tuple(names.values()), repeats=True)
         return Stream((clause,), renamed(place))
 
     def _hop(self, before: Stream, way: Way, node: str) -> Stream:

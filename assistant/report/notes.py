@@ -20,7 +20,11 @@ def readings(state: RunState, evidence: Evidence, used: list[ToolResult], docume
     guesses = [reading for reading in guesses if reading.asked in shared or not _is_evident(reading, told)]
     word = _reading if document.language == "en" else _without_words
     by_meaning = state.task.read_as.items() if state.tasks else ()
-    said = [f"{wording.quoted(asked, 80)} was read as {wording.quoted(meant, 80)}." for asked, meant in by_meaning]
+    said = [
+        f"{wording.quoted(asked, 80)} was read as {wording.quoted(meant, 80)}." for asked, meant in by_meaning if meant
+    ]
+    if idle := [wording.quoted(asked, 80) for asked, meant in by_meaning if not meant]:
+        said.append(f"No condition was made of {wording.listed(idle, word='or')}.")
     return list(dict.fromkeys(filter(None, (*(word(reading, state.user_words) for reading in guesses), *said))))
 
 

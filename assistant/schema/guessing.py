@@ -19,7 +19,7 @@ _LIKE_A_SECRET = re.compile(
     r"\$(2[aby]|argon2|scrypt|pbkdf2)|eyJ[\w-]{8,}\.|-----BEGIN|sk-[\w-]{16,}|\w+://[^/\s]+:[^/\s]+@"
 )
 _LABELLING = re.compile(r"(id|code|zip|phone|fax|isbn|\bno|\bnumber|\bnr|\bkey|\bsku|\bref|\bversion)$")
-_MOMENT = re.compile(r"time|date|\b(at|on|ts|since|until|created|updated|modified|born)$")
+_MOMENT = re.compile(r"time|date|\b(at|on|ts|since|until|created|updated|modified|born)$|ed$")
 _NUMBER = re.compile(r"\s*-?[$€£]?-?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d*)(\.\d+)?\s*")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
 _SLASHED = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d{4}")
@@ -33,6 +33,11 @@ def is_secret(key: str, sample: Sample) -> bool:
         return True
     name = spoken(key)
     return bool(_SECRET.search(name)) and not name.endswith((" count", " at", " date", "tokens"))
+
+
+def is_labelling(name: str) -> bool:
+    """Whether a property's name says that its values only tell things apart."""
+    return bool(_LABELLING.search(name))
 
 
 def guessed(key: str, sample: Sample) -> Property | None:
@@ -69,9 +74,9 @@ def _of_numbers(name: str, numbers: list[float], stored: Storage, blanks: list[s
         for storage, scale in epochs.items():
             if _share([1e8 < number / scale < 5e9 for number in numbers]) >= _MOSTLY:
                 return Property(type="date", stored=storage, blanks=blanks, many=many)
-    is_year = whole and all(1500 < number < 2100 for number in numbers) and not _LABELLING.search(name)
+    is_year = whole and all(1500 < number < 2100 for number in numbers) and not is_labelling(name)
     is_year &= bool(re.search(r"year|born|birth|since|until|ed$|date", name))
-    if _LABELLING.search(name) and whole:
+    if is_labelling(name) and whole:
         return Property(stored="text", many=many)  # It tells things apart, so it is never summed or rounded.
     return Property(type="year" if is_year else "number", stored=stored, blanks=blanks, many=many)
 
@@ -86,7 +91,7 @@ def _of_texts(name: str, texts: list[str], blanks: list[str], many: bool, is_mix
         if day_first != month_first:  # Otherwise nothing says which is the month, and it stays text.
             return Property(type="date", stored="day first" if day_first else "month first", many=many)
     padded = any(re.match(r"0\d", text) for text in texts)
-    if _share(list(map(_NUMBER.fullmatch, texts))) >= _MOSTLY and not padded and not _LABELLING.search(name):
+    if _share(list(map(_NUMBER.fullmatch, texts))) >= _MOSTLY and not padded and not is_labelling(name):
         numbers = [float(re.sub(r"[^\d.-]|(?<=-)-", "", text) or 0) for text in texts if _NUMBER.fullmatch(text)]
         units = set(re.findall("[$€£]", "".join(texts)))
         if len(units) <= 1:

@@ -20,7 +20,7 @@ from assistant.schema.description import Description
 _TRUSTED_SECONDS = 30
 _KEPT_SECONDS = 3600
 """A link may come to join other labels, or a property to hold other values, with no new name in the schema."""
-_READER = 2
+_READER = 3
 """Raise it when `survey` changes, so that what it read before is not used."""
 
 

@@ -1,23 +1,29 @@
 """English for a graph's labels and types: which property is the name, and how a link reads."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import inflection
 
-from assistant.core.text import fold
+from assistant.core.text import fold, given_names
 from assistant.schema.description import NameStyle, Property, is_identifier, spoken
+from assistant.schema.guessing import is_labelling
 
-_PREPOSITIONS = frozenset("about after against as at before by for from in into near of on over to under with".split())
+_PREPOSITIONS = frozenset(
+    "about after against as at before by for from in into near of on over to under via with".split()
+)
 _RECIPROCAL = frozenset(
     "know friend marry relate related rel similar connect sibling spouse neighbour neighbor".split()
+    + "rival interact coworker colleague".split()
 )
 _PEOPLE = frozenset("person people user employee officer actor author director patient member student player".split())
 _STYLES: dict[str, NameStyle] = {"country": "country", "city": "place", "category": "category", "genre": "category"}
 _NAMING = ("name", "full name", "title", "display name", "label", "username", "user name")
 GIVEN_NAME = ("first name", "firstname", "given name", "forename", "name")
 FAMILY_NAME = ("last name", "lastname", "surname", "family name")
+_IN_WORDS = re.compile(r"[^\W\d_]{3}")
+_MOSTLY, _OFTEN = 0.9, 0.25
 
 
 def identifier(name: str, taken: Collection[str] = ()) -> str:
@@ -28,12 +34,22 @@ def identifier(name: str, taken: Collection[str] = ()) -> str:
     return made
 
 
-def style_of(label: str, name: list[str]) -> NameStyle:
+def style_of(label: str, name: list[str], names: Sequence[str]) -> NameStyle:
+    """`names` are those of a sample."""
     noun = spoken(label).rpartition(" ")[2]
-    return "person" if noun in _PEOPLE or len(name) > 1 else _STYLES.get(noun, "thing")
+    pairs = (own for own in (text.lower().split() for text in names) if len(own) == 2)
+    are_people = sum(first in given_names() and not _is_common(last) for first, last in pairs) > _OFTEN * len(names)
+    return "person" if noun in _PEOPLE or len(name) > 1 or are_people else _STYLES.get(noun, "thing")
 
 
-def name_of(label: str, properties: dict[str, Property]) -> list[str]:
+def _is_common(word: str) -> bool:
+    import simplemma
+
+    return simplemma.is_known(word, "en") and simplemma.lemmatize(word, "en").islower()
+
+
+def name_of(label: str, properties: dict[str, Property], values: Mapping[str, Sequence[str]], size: int) -> list[str]:
+    """`values` are each property's in a sample of `size` nodes."""
     texts = {spoken(key): key for key, found in properties.items() if found.type == "text" and not found.many}
     given, family = (
         next((texts[name] for name in names if name in texts), None) for names in (GIVEN_NAME, FAMILY_NAME)
@@ -54,7 +70,16 @@ def name_of(label: str, properties: dict[str, Property]) -> list[str]:
         noun.rpartition(" ")[2],
         "code",
     )
-    return next(([texts[wanted]] for wanted in own if wanted in texts), [])
+    if found := next((texts[wanted] for wanted in own if wanted in texts), None):
+        return [found]
+    # Otherwise it is a short text in words that tells the nodes apart, such as a host name.
+    telling = [
+        key
+        for said, key in texts.items()
+        if not (properties[key].long or is_labelling(said))
+        and len(set(filter(_IN_WORDS.search, values[key]))) >= _MOSTLY * size
+    ]
+    return sorted(telling, key=lambda key: not spoken(key).endswith(("name", "title")))[:1]
 
 
 @dataclass(frozen=True)
@@ -77,7 +102,9 @@ def read_type(kind: str, source: str, target: str) -> Reading:
     if "".join(said[:1]) == source.replace(" ", "") and said[1:2] and said[1] in _PREPOSITIONS:
         said = said[1:]  # As in LOCATION_IN_AREA.
     first, last, lemma = said[0], said[-1], simplemma.lemmatize(said[0], "en")
-    mutual = source == target and (last == "with" or not _RECIPROCAL.isdisjoint([lemma, *said]))
+    mutual = source == target and (
+        last == "with" or not _RECIPROCAL.isdisjoint([lemma, *said, re.sub(r"s?\d+$", "", first)])
+    )
     is_past = first.endswith("ed") or (lemma != first and not first.endswith(("s", "ing")))
     if first in ("has", "have", "had") and said[1:]:
         noun = inflection.singularize(" ".join(said[1:]))

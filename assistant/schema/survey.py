@@ -118,7 +118,11 @@ def _entity(label: str, row: Row, indexes: list[Row]) -> Entity:
     properties = {
         name: found.model_copy(update={"indexed": (found.key or name) in sought}) for name, found in properties.items()
     }
-    name = naming.name_of(label, properties)
+    texts: dict[str, list[str]] = defaultdict(list)
+    for key, _, value in (triple for _, values in row["sample"] for triple in values):
+        texts[key] += [value] * isinstance(value, str)
+    sampled = {name: texts[found.key or name] for name, found in properties.items()}
+    name = naming.name_of(label, properties, sampled, len(row["sample"]))
     properties |= {part: properties[part].model_copy(update={"long": False}) for part in name}
     stored = {properties[part].key or part for part in name}
     searched = (index["name"] for index in own if index["type"] == "FULLTEXT" and stored <= set(index["properties"]))
@@ -126,7 +130,7 @@ def _entity(label: str, row: Row, indexes: list[Row]) -> Entity:
         count=row["total"],
         key=_key(label, properties, row["sample"]),
         name=name,
-        names=naming.style_of(label, name),
+        names=naming.style_of(label, name, sampled[name[0]] if name else []),
         name_index=next(searched, "") if name else "",
         properties=properties,
     )

@@ -18,7 +18,7 @@ from assistant.research.agents.turn import Turn, dialogue
 from assistant.research.prompts import prompt
 from assistant.small.narrowing import PROMPTS, ask, bounds
 from assistant.small.readings.parts import Part
-from assistant.small.readings.vocabulary import key, stem
+from assistant.small.readings.stems import key, stem
 from assistant.tools.closeness import core
 
 _SENTENCE_END = re.compile(

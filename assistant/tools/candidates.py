@@ -127,17 +127,22 @@ class Candidates:
         return len(namesakes) > 1 and any(categories.plain_place(name) in spellings for name in places)
 
 
+def plain_value(text: str) -> str:
+    return text.lower().replace("_", " ")
+
+
 async def same_values(
-    graph: Graph, description: Description, entities: list[str], stretches: Iterable[str]
+    graph: Graph, description: Description, entities: list[str], stretches: Iterable[str], *, in_part: bool = False
 ) -> dict[str, list[Meaning]]:
-    """By its text in lower case, each name or value that is one of the stretches."""
+    """By its `plain_value`, each name or value that is one of the stretches, or with `in_part` has its words."""
     meanings: list[Meaning] = []
     scans: list[str] = []
+    query = "mentions.parts" if in_part else "mentions.values"
 
     def scan(match: str, values: list[tuple[Meaning, str]]) -> None:
         pairs = ", ".join(f"[{at}, {value}]" for at, (_, value) in enumerate(values, len(meanings)))
         meanings.extend(meaning for meaning, _ in values)
-        scans.extend([cypher("mentions.values", match=match, values=f"[{pairs}]")] * bool(values))
+        scans.extend([cypher(query, match=match, values=f"[{pairs}]")] * bool(values))
 
     def texts(properties: dict[str, Property], of: str, **owner: Any) -> list[tuple[Meaning, str]]:
         kept = {name: one for name, one in properties.items() if one.type == "text" and not (one.hidden or one.formula)}
@@ -146,17 +151,17 @@ async def same_values(
     for name in entities:
         entity = description.entities[name]
         own = {key: found for key, found in entity.properties.items() if [key] != entity.name}
-        named = [(Meaning(entity=name), stored.name(description, (name,), "n"))] * bool(entity.name)
+        named = [(Meaning(entity=name), stored.name(description, (name,), "n"))] * bool(entity.name and not in_part)
         scan(f"MATCH (n:{stored.labels(description, (name,))})", named + texts(own, "n", entity=name))
     for link in description.links:
         if link.source in entities and not link.hidden and link.type:
             match = f"MATCH ()-[link:{quoted(link.stored_type or link.type)}]->()"
             scan(match, texts(link.properties, "link", entity=link.source, link=link.name))
     found: dict[str, list[Meaning]] = {}
-    wanted = {"stretches": sorted(set(map(str.lower, stretches)))}
+    wanted = {"stretches": sorted(set(map(plain_value, stretches)))}
     for start in range(0, len(scans), _AT_ONCE):
         for at, text in (await graph.one(f"RETURN {' + '.join(scans[start : start + _AT_ONCE])} AS found", wanted))[
             "found"
         ]:
-            found.setdefault(text.lower(), []).append(meanings[at].model_copy(update={"value": text}))
+            found.setdefault(plain_value(text), []).append(meanings[at].model_copy(update={"value": text}))
     return found

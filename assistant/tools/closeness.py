@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from assistant.core.legal_forms import LEGAL_FORMS
-from assistant.core.text import words
+from assistant.core.text import given_names, words
 from assistant.schema.description import NameStyle
 from assistant.tools import lexicon, slips
 
@@ -122,7 +122,7 @@ def _is_surname(wanted: list[str], name: str) -> bool:
     """Disney for Walt Disney and Smucker for J. M. Smucker, but not Xerox for Fuji Xerox."""
     found = core(_INITIALS.sub("", name))
     given, rest = found[: -len(wanted)], found[-len(wanted) :]
-    return rest == wanted and not lexicon.is_ordinary(wanted[0]) and all(map(lexicon.is_given_name, given))
+    return rest == wanted and not lexicon.is_ordinary(wanted[0]) and given_names().issuperset(given)
 
 
 def _is_short_for(asked: str, name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
-from assistant.core.text import NUMBER_WORDS
+from assistant.core.text import NUMBER_WORDS, given_names
 
 if TYPE_CHECKING:
     from numpy import float32, int64
@@ -42,7 +42,7 @@ PLAIN = frozenset(
 async def read() -> None:
     """Before the other functions, which would otherwise read their lists on the event loop."""
     if not _next_letters.cache_info().currsize:
-        await asyncio.to_thread(lambda: (_given_names(), _next_letters()))
+        await asyncio.to_thread(lambda: (given_names(), _next_letters()))
 
 
 def is_plain(word: str) -> bool:
@@ -64,8 +64,9 @@ def lemma(word: str) -> str:
     return _dictionary().get(word, word)
 
 
-def is_given_name(word: str) -> bool:
-    return word in _given_names()
+def may_be_a_verb(word: str) -> bool:
+    plain = lemma(word)
+    return any(is_ordinary(stem + "ing") for stem in (plain, plain.removesuffix("e"), plain + plain[-1:]))
 
 
 def surprise(word: str) -> float:
@@ -78,14 +79,6 @@ def _dictionary() -> Mapping[str, str]:
     from simplemma.strategies import DefaultDictionaryFactory
 
     return DefaultDictionaryFactory().get_dictionary("en")
-
-
-@cache
-def _given_names() -> frozenset[str]:
-    from nicknames import NickNamer
-
-    namer = NickNamer()
-    return frozenset({*namer.nickname_lookup, *namer.canonical_lookup})
 
 
 def _triples(text: str) -> "NDArray[int64]":

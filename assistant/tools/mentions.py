@@ -3,15 +3,17 @@
 import re
 from itertools import pairwise
 
+import inflection
+
 from assistant.core.evidence import Meaning, Mention, Row
-from assistant.core.text import fold, words
+from assistant.core.text import fold, given_names, words
 from assistant.graph.gateway import Graph
 from assistant.query import search_text
 from assistant.schema.companies import Companies
 from assistant.schema.description import Description, spoken
 from assistant.schema.touching import touched
 from assistant.tools import categories, lexicon, slips
-from assistant.tools.candidates import Candidates, same_values
+from assistant.tools.candidates import Candidates, plain_value, same_values
 from assistant.tools.closeness import Closeness
 from assistant.tools.question import AFTER_A_PLACE, DETERMINERS, LONGEST, MOST_TOKENS, QUOTED, Question
 
@@ -21,8 +23,9 @@ _VERBS = {"is", "was", "does", "did"}
 _BEFORE_A_PLACE = {"in", "from", "near", "to", "outside"}
 _AFTER_A_CATEGORY = {"company", "companies", "firm", "firms", "businesses", "industry", "sector", "market"}
 _PERIOD = re.compile("|".join([*MONTHS, r"(fy|q[1-4]|h[12]) ?(fy)?\d{0,4}"]))
-_FAMILY = r"[A-Z][a-z]{2,}s"
-"""As in "the Moores"."""
+_COUNTRY_CODES = ("US", "USA", "UK", "UAE", "EU")
+"""Any other, such as ID, is more often something else."""
+PART = "part of a value"
 _UNREAD = (["quote"], ["unknown"])
 
 
@@ -37,12 +40,15 @@ async def find(graph: Graph, description: Description, text: str) -> list[Mentio
     taken: set[int] = set()
     if not isinstance(description, Companies):
         stretches = list(question.stretches())
-        single = {said: said[:-1] for first, last, said in stretches if first == last and re.fullmatch(_FAMILY, said)}
+        single = {said: one for *_, said in stretches if (one := _singular(said))}
         texts = [*quotes.values(), *single.values(), *(said for *_, said in stretches)]
         same = await same_values(graph, description, entities, texts)
-        same = {said.lower(): same[one.lower()] for said, one in single.items() if one.lower() in same} | same
         for first, last, said in stretches:
-            span, means = range(first, last + 1), same.get(said.lower()) or _countries(question, first, last, known)
+            span, means = (
+                range(first, last + 1),
+                same.get(plain_value(said)) or same.get(plain_value(single.get(said, ""))),
+            )
+            means = means or _countries(said, known)
             if means and taken.isdisjoint(span) and _may_be_a_value(question, span):
                 found[question.tokens[first].start()] = _mention(description, said, means)
                 taken.update(span)
@@ -56,8 +62,14 @@ async def find(graph: Graph, description: Description, text: str) -> list[Mentio
         same = await same_values(graph, description, entities, unread.values())
     for at, said in unread.items():
         near = [Meaning(entity=party["entity"]) for party in known.like(said)[:1]]
-        if means := same.get(said.lower()) or near:
+        if means := same.get(plain_value(said)) or near:
             found[at] = _mention(description, said, means, ["quote"] * (at in quotes))
+    unknown = {at: said for at, said in unread.items() if not found[at].means}
+    if unknown and not isinstance(description, Companies):  # As "Kenya" is a part of "Mombasa, Kenya".
+        holding = await same_values(graph, description, entities, unknown.values(), in_part=True)
+        for at, said in unknown.items():
+            if means := holding.get(plain_value(said)):
+                found[at] = _mention(description, said, means, [PART, *["quote"] * (at in quotes)])
     mentions = list({mention.text: mention for _, mention in sorted(found.items())}.values())
     for place in mentions:
         if any(known.tells_apart(place.text, other.text) for other in mentions if other is not place):
@@ -70,6 +82,11 @@ def _mention(description: Description, text: str, means: list[Meaning], more: li
     return Mention(text=text, kinds=[*dict.fromkeys(nouns), *(more or [])] or ["unknown"], means=means)
 
 
+def _singular(text: str) -> str:
+    """As for "the Moores" and "data engineers"."""
+    return inflection.singularize(text) if re.search(r"[a-z]{2}s$", text) else ""
+
+
 def _may_be_a_value(question: Question, span: range) -> bool:
     """A graph may well hold the value "in", "all" or "3"."""
     text = question.stretch(span[0], span[-1])
@@ -77,11 +94,13 @@ def _may_be_a_value(question: Question, span: range) -> bool:
     return is_a_code or any(question.is_rare(at) or (at and question.is_proper(at)) for at in span)
 
 
-def _countries(question: Question, first: int, last: int, known: Candidates) -> list[Meaning]:
+def _countries(text: str, known: Candidates) -> list[Meaning]:
     """The properties that hold countries, for a nationality or another name of one."""
-    text, description = question.stretch(first, last), known.description
+    description = known.description
+    if text.count(" ") > 2 or not text[-1].isalpha() or text.lower().startswith("the "):
+        return []
     is_country = categories.region(text) or len(categories.country_aliases(text)) > len(categories.place_aliases(text))
-    if last - first > 2 or not is_country or (len(text) <= 3 and not text.isupper()) or known.spelt_so(text):
+    if not is_country or (len(text) <= 3 and text not in _COUNTRY_CODES) or known.spelt_so(text):
         return []
     own = ((entity, name) for entity in description.shown for name in description.properties(entity))
     return [Meaning(entity=entity, property=name) for entity, name in own if "country" in spoken(name).split()]
@@ -146,7 +165,7 @@ def _in_lower_case(question: Question, span: range, known: Candidates, is_catego
     parties = known.spelt_so(text)
     coined = any(map(question.is_coined, span))
     if not (parties or question.has_names or is_category):
-        if coined or (first < last and question.is_rare(first) and lexicon.is_given_name(question.word(first))):
+        if coined or (first < last and question.is_rare(first) and question.word(first) in given_names()):
             parties = known.like(text)
         else:
             parties = [party for party in known.like(text, Closeness.FULLER) if party["well_known"]]

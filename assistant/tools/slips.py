@@ -8,7 +8,7 @@ import re
 from rapidfuzz.distance import OSA, Prefix
 
 from assistant.core.legal_forms import LEGAL_FORMS
-from assistant.core.text import fold
+from assistant.core.text import fold, given_names
 from assistant.tools import lexicon
 
 _NUMERAL = re.compile(r"x{0,3}(ix|iv|v?i{0,3})")
@@ -67,7 +67,7 @@ def is_misspelling(asked: str, name: str) -> bool:
 
 
 def is_word(word: str) -> bool:
-    return lexicon.is_known(word) or lexicon.is_given_name(word)
+    return lexicon.is_known(word) or word in given_names()
 
 
 def _hits_near_key(typed: str, meant: str) -> bool:

@@ -22,12 +22,14 @@ class Amount:
     bounds: tuple[tuple[str, float | str], ...]
     """Each an operator with a number, or with a period as text."""
     is_money: bool = False
+    is_quantity: bool = False
+    """As in "more than 2000", which is no year."""
     is_bare: bool = False
     """A whole number with no bound or scale, which may be how many to list, or an ID."""
 
     @property
     def may_be_a_time(self) -> bool:
-        return not self.is_money and all(
+        return not (self.is_money or self.is_quantity) and all(
             isinstance(v, str) or (1500 < v < 2100 and v == int(v)) for _, v in self.bounds
         )
 
@@ -69,11 +71,18 @@ def read(tokens: list[str], at: int) -> tuple[Amount, int] | None:
     value, is_money, end, scale = found
     if phrase[:1] in (("top",), ("past",)) and not (is_money or scale):  # Unlike "top 5".
         return None
-    if tokens[end : end + 1] == ["or"] and (wider := _OR.get("".join(tokens[end + 1 : end + 2]))) and not sign:
-        sign, end = wider, end + 2
+    for after in (end, end + 1):  # A unit may stand between, as in "60 days or more".
+        if not sign and after < len(tokens) and is_widening(tokens, after):
+            sign, end = _OR[tokens[after + 1]], after + 2 if after == end else end
     sign = sign or ">=" * tokens[end - 1].endswith("+")
     is_bare = not (sign or is_money or scale) and isinstance(value, int)
-    return Amount(((sign or "==", value),), is_money, is_bare), end
+    return Amount(
+        ((sign or "==", value),), is_money, bool({"more", "less", "fewer", "least"} & {*phrase}), is_bare
+    ), end
+
+
+def is_widening(tokens: list[str], at: int) -> bool:
+    return tokens[at] == "or" and "".join(tokens[at + 1 : at + 2]) in _OR and tokens[at + 2 : at + 3] != ["than"]
 
 
 def _looking_back(tokens: list[str], at: int) -> tuple[Amount, int] | None:

@@ -1,119 +1,148 @@
-"""The words that set a condition on a property or a count."""
+"""The words that set a condition on a property or a count, or deny one."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
+from assistant.core.text import words
+from assistant.schema.description import spoken
 from assistant.small.readings.amounts import Amount
-from assistant.small.readings.cursor import Cursor
-from assistant.small.readings.vocabulary import Sense
-from assistant.small.readings.words import THINGS, Figure, Unfit, Word
+from assistant.small.readings.demands import Demands, Figure, Test, is_same, targets
+from assistant.small.readings.sketch import NONE, Use
+from assistant.small.readings.weighing import ANYWHERE, Choice
+from assistant.small.readings.wording import Wording
+from assistant.tools import lexicon
 
 _TEXT_TESTS = ("contains", "starts_with", "ends_with")
-_HAVING = {"with", "has", "have", "having", "in", "still"}
-_AS_A_COLUMN = {"their", "its", "his", "her"}
+_TIMES = {"sec": "second", "min": "minute", "hr": "hour"} | {
+    u: u for u in "second minute hour day week month year".split()
+}
+_MOST_LISTED = 100
 
 
-class Conditions(Cursor):
-    def _texts(self, at: int, word: Word) -> None:
-        before, after = self._next(at, -1), self._next(at)
-        is_text = self._is(before, "property") and self._type(self.words[before].sense) == "text"
-        if word.kind in _TEXT_TESTS and self._is(after, "text"):
-            later = self._next(after)
-            owner = (
-                before if is_text else later if self._is(later, "property") and "in" in self.words[later].gap else None
-            )
-            figure = Figure(self.words[owner].sense if owner is not None else None)
-            test = f"{word.kind}({{}}, {_literal(self.words[after].sense.value)})"
-            self._add("test", [at, after, *[owner] * (owner is not None)], figure=figure, test=test)  # type: ignore[list-item]
-        elif word.kind in ("text", "amount") and is_text and self._is_its_value(before, word):
-            value = word.sense.value if word.kind == "text" else word.text
-            self._add("test", [before, at], figure=Figure(self.words[before].sense), test=f"{{}} == {_literal(value)}")
-        elif word.kind == "text" and self._is(after, "property") and "in" in self.words[after].gap:
-            self._add(
-                "test",
-                [at, after],
-                figure=Figure(self.words[after].sense),
-                test=f"contains({{}}, {_literal(word.sense.value)})",
-            )
-
-    def _is_its_value(self, at: int, word: Word) -> bool:
-        sense = self.words[at].sense
-        if word.kind == "text":
-            return not {"of", "for"} & {*word.gap} or bool({"a", "an", "with"} & {*self.words[at].gap})
-        return bool(word.sense.value.is_bare) and sense.name not in self.description.entities[sense.entity].name
-
-    def _amounts(self, at: int, word: Word) -> None:
-        if word.kind != "amount":
-            return
-        amount, after = word.sense.value, self._next(at)
-        is_next = after < len(self.words) and not set(self.words[after].gap) - {
-            "in",
-            "of",
-            "different",
-            "distinct",
-            "unique",
-            "times",
-        }
-        later, earlier = self._figure_from(after) if is_next else None, self._figure_to(self._next(at, -1))
-        if (
-            later
-            and later[0].counted is not None
-            and (amount.may_be_a_time or amount.is_money or self.words[later[0].counted].kind == "verb")
-        ):
-            later = None
-        fitting = [
-            one
-            for one in (earlier, later)[:: -1 if later and not self.words[after].gap else 1]
-            if one and self._fits(one[0], amount)
-        ]
-        before = self._next(at, -1)
-        if not fitting and "times" in self.words[after].gap and self._is(before, "verb"):
-            fitting = [(Figure(counted=before), [])]
-        if not fitting and amount.is_bare and self._is(before, "noun") and not amount.may_be_a_time:
-            entity = self.words[before].sense.entity
-            self.words[at] = replace(word, sense=Sense("name", entity, value=f"{entity}(id={word.text!r})"))
-            return
-        last = self.found[-1] if self.found else None
-        if not fitting and last and last.amount and {"and", "but", "or"} & {*word.gap} and at - 1 in self.used:
-            fitting = [(last.figure, [])]  # As in "born after 1950 and before 1960".
-        figure, places = fitting[0] if fitting else (Figure(), [])
-        self._add("test", [at, *places], figure=figure, amount=amount, test=amount.test("{0}"))
-
-    def _fits(self, figure: Figure, amount: Amount) -> bool:
-        kind = self._type(figure.property) if figure.property else "number"
-        if kind in ("year", "date"):
-            return amount.may_be_a_time or amount.bounds[0][0] == "%"
-        is_list = bool(figure.property and figure.property.described(self.description).many)
-        return (kind == "number" or is_list) and not amount.is_a_period
-
-    def _plain(self, at: int, word: Word) -> None:
-        sense = word.sense
-        if word.kind == "value":
-            if sense.name in self.description.entities[sense.entity].name and at not in self.labelled:
-                raise Unfit  # By itself, a part of a name is a thing.
-            self._add("test", [at], figure=Figure(replace(sense, value=None)), test=f"{{}} == {_literal(sense.value)}")
-        elif word.kind == "adjective" and not word.degree:
-            described, figure = sense.described(self.description), Figure(replace(sense, value=None))
-            if described.type == "flag":
-                self._add("test", [at], figure=figure, test=f"{{}} == {bool(sense.value)}")
-            elif "negative" in described.low:
-                self._add("test", [at], figure=figure, test="{} > 0" if sense.value else "{} < 0")
-            elif described.type in ("date", "year") and sense.value:
-                self._add("rank", [at], figure=figure)
-        elif word.kind == "property" and (found := self._figure_from(at)):
-            has = (
-                _HAVING & set(word.gap)
-                and not _AS_A_COLUMN & set(word.gap)
-                and any(w.kind in THINGS[:2] for w in self.words[:at])
-            )
-            if word.is_denied or has:
-                test = "{} > 0" if self._type(sense) == "number" and "in" in word.gap else "known({})"
-                self._add("test", found[1], figure=found[0], test=test)
-                self.cost += 0.3
-            else:
-                self._add("column", found[1], figure=found[0])
-        elif word.kind == "than" and "compare" in self.flags:
-            self.used.add(at)
-
-
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return repr(text).replace("{", "{{").replace("}", "}}")
+
+
+def tested(demands: Demands, by: Use, figure: Figure, form: str) -> Demands:
+    return demands.without(figure)._replace(tests=(*demands.tests, Test(by.word.at, figure, form)))
+
+
+def of_value(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    is_a_noun, use = bool(use.word.test), use._replace(word=use.word.test or use.word)
+    form = f"{{0}} == {bool(use.word.sense.value) if use.word.type == 'flag' else literal(use.word.sense.value)}"
+    is_again = any(is_same(test.figure.use, use) and test.form == form for test in demands.tests)
+    yield demands if is_again else tested(demands, use, Figure(use), form), []
+    said = {word for phrase in wording.phrases[: use.word.at + 2] for word in (*phrase.gap, phrase.text)}
+    if use.word.type == "flag" and not is_a_noun and said & {"whether", "if", "status", "flag", "per", "each"}:
+        yield demands, [(use.word.at, "flag asked")]
+
+
+def of_text(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    before = [one.word.kind for one in demands.sketch.uses[: use.word.at] if one.word.kind in _TEXT_TESTS]
+    for target, cues in targets(wording, demands, use, "text"):
+        if target.word.type != "text" or target.word.kind == "value":
+            continue
+        is_long, text = target.word.sense.described(wording.description).long, literal(use.word.sense.value)
+        for test in before[-1:] or ["contains", *["=="] * (target is not use and not is_long)]:
+            form = f"{{0}} == {text}" if test == "==" else f"{test}({{0}}, {text})"
+            yield (
+                tested(demands, use, Figure(target), form),
+                [*cues, (ANYWHERE, f"text {test} {bool(before)} {is_long}")],
+            )
+
+
+def of_amount(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    amount: Amount = use.word.sense.value
+    number, at = amount.bounds[0][1], use.word.at
+    sort = "time" if amount.may_be_a_time else "money" if amount.is_money else "bare" if amount.is_bare else "bound"
+    if amount.is_bare and not use.word.stands_for and 0 < int(number) <= _MOST_LISTED and demands.limit in (0, number):
+        yield demands._replace(limit=int(number)), [(at, "limit"), (ANYWHERE, f"limit {number == 1}")]
+    if amount.is_bare and at and wording.usual(at - 1) in ("top", "first") and not wording.gap(at):
+        return
+    for target, cues in targets(wording, demands, use, "amount"):
+        earlier = (test.figure for test in demands.tests if is_same(test.figure.use, target) and test.figure.total)
+        figure, word = next(earlier, demands.figure(target)), target.word
+        is_list = bool(word.type and word.sense.name and word.sense.described(wording.description).many)
+        if is_list or figure.is_count:
+            fits = sort in ("bare", "bound") and word.group != "name"
+            figure = figure._replace(total="length") if is_list else figure
+        elif word.type == "text":
+            fits = amount.is_bare and word.kind == "property" and word.at == at - 1
+        else:
+            fits = (
+                amount.may_be_a_time or amount.bounds[0][0] == "%" if word.type != "number" else not amount.is_a_period
+            )
+        if fits and word.type != "flag" and _has_its_unit(wording, at, target):
+            form = f"{{0}} == {literal(use.word.text)}" if word.type == "text" and not is_list else amount.test("{0}")
+            yield tested(demands, use, figure, form), [*cues, (ANYWHERE, f"amount {sort} {word.type or word.group}")]
+
+
+def _has_its_unit(wording: Wording, at: int, target: Use) -> bool:
+    """Two hours are not two of a property in minutes."""
+    said = _TIMES.get(lexicon.lemma(wording.phrases[at + 1].text))
+    own = {_TIMES.get(word.removesuffix("s")) for word in words(spoken(target.word.sense.name))} - {None}
+    return not said or not own or said in own
+
+
+def of_adjective(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    """One that no rank or comparison has taken."""
+    described, word = use.word.sense.described(wording.description), use.word
+    if demands.taken(use):
+        yield demands, [(ANYWHERE, f"adjective taken {word.degree} {demands.taken(use)}")]
+    elif "negative" in described.low and not word.degree:
+        yield tested(demands, use, Figure(use), "{0} > 0" if word.sense.value else "{0} < 0"), []
+    elif word.at and demands.sketch.uses[word.at - 1].word.kind == "how":
+        yield demands._replace(figures=(*demands.figures, Figure(use))), []
+
+
+def of_property(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    """One that nothing has taken is asked for, or must be known."""
+    at, taken = use.word.at, demands.taken(use)
+    yield demands, [(at, f"property {'taken' if taken else 'left'}"), (ANYWHERE, f"property {taken} {use.word.trust}")]
+    if not taken:
+        yield tested(demands, use, Figure(use), "known({0})"), [(at, "property known")]
+        if use.word.type == "number":
+            yield tested(demands, use, Figure(use), "{0} > 0"), [(at, "property positive")]
+
+
+def of_needing(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    """ "Than" is nothing without a comparison, nor "starts with" without its text."""
+    if (
+        demands.has("more", "less", "compare") or any(one.word.degree == "more" for one in demands.sketch.uses)
+        if use.word.kind == "than"
+        else any(test.form.startswith(use.word.kind) for test in demands.tests)
+    ):
+        yield demands, []
+
+
+def of_denial(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    """It denies a test, a name or a link, by one of the next words."""
+    at, sketch = use.word.at, demands.sketch
+    later = [one for one in sketch.uses[at + 1 :] if one.word.stands_for or one.word.kind in ("amount", "text")]
+    for skipped, target in enumerate(later[:3]):
+        word = target.word
+
+        def cues(
+            what: str, skipped: int = skipped, group: str = word.group, place: int = word.at
+        ) -> list[tuple[int, str]]:
+            facts = (f"not {what} {group} {skipped}", f"not {what} {group} {use.word.text} {use.word.kind}")
+            return [(place, f"not {what}"), *((ANYWHERE, fact) for fact in facts)]
+
+        for number, test in enumerate(demands.tests):
+            if test.at == word.at and not test.is_denied:
+                tests = (*demands.tests[:number], test._replace(is_denied=True), *demands.tests[number + 1 :])
+                yield demands._replace(tests=tests), cues("test")
+        if word.group == "name" and len(sketch.naming(target.thing)) > 1:
+            names = [one.word.at for one in later if one.thing == target.thing and one.word.group == word.group]
+            yield demands._replace(left_out=demands.left_out | {*names}), cues("name")
+        if word.leg and (legs := sketch.things[target.link].legs)[1:] and legs[-1].link == word.leg.link:
+            yield demands._replace(left_out=demands.left_out | {word.at}), cues("beside")
+        path = sketch.path(0, sketch.owner(target, 0)) if word.stands_for else []
+        for link in dict.fromkeys([*[target.link] * (target.link != NONE), *(edge.link for edge in path)]):
+            start = sketch.things[link].parent
+            spoken_before = any(one.thing == start for one in sketch.uses[:at])
+            is_new = not any(one.thing == link for one in sketch.uses[:at])
+            if link not in demands.denied:
+                yield (
+                    demands._replace(denied=demands.denied | {link}),
+                    cues(f"link {spoken_before} {is_new} {link == target.link}"),
+                )

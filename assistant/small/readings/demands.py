@@ -1,83 +1,114 @@
-"""What a question demands of the things that it names: tests, a ranking, columns and groups."""
+"""What a question demands of the things in its sketch, and the cues for the word that an operator bears on."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from assistant.small.readings.conditions import Conditions
-from assistant.small.readings.rankings import Rankings
-from assistant.small.readings.vocabulary import is_place
-from assistant.small.readings.words import THINGS, Unfit, Word
+from assistant.small.readings.sketch import NONE, Sketch, Use
+from assistant.small.readings.weighing import ANYWHERE, Cue
+from assistant.small.readings.wording import Wording
+
+NUMERIC = ("number", "year", "date")
 
 
-class Demands(Conditions, Rankings):
-    """Each step takes the words that it understands. One that is left over makes the whole unfit."""
+class Unfit(Exception):
+    """No call holds all of these demands."""
 
-    def read(self) -> "Demands":
-        steps = (self._marks, self._texts, self._limits, self._comparisons, self._amounts, self._ranks, self._totals)
-        for step in (*steps, self._groups, self._plain):
-            for at, word in enumerate(self.words):
-                if at not in self.used:
-                    step(at, word)
-        if any(at not in self.used and word.kind not in (*THINGS, "verb", "end") for at, word in enumerate(self.words)):
-            raise Unfit
-        if self.words[0].text == "how" and self.words[1].gap[:1] in (("often",), ("frequently",)):
-            raise Unfit
-        return self
 
-    def _marks(self, at: int, word: Word) -> None:
-        """Words that bear on the whole question, and a property that is named twice, as in "release year"."""
-        if word.kind in ("both", "other", "compare", "profile", "top", "first") or (word.kind == "how" and not at):
-            self.flags.add(word.kind)
-            self.used.add(at)
-        elif (
-            word.kind == "except"
-            and self._is(at + 1, "name")
-            and self.description.entities[self.words[at + 1].sense.entity].names in ("thing", "person")
-        ):
-            self.flags |= {"other", "except"}
-            end = at + 2
-            while self._is(end, "name") and {"and", "or", ","} & {*self.words[end].gap}:
-                end += 1
-            self.others = [name.sense.value for name in self.words[at + 1 : end]]
-            self.used.update(range(at, end))
-        elif word.is_left_out:
-            owners = [other.sense for other in self.words[:at] if other.kind == "name"]
-            if len(owners) != 1 or owners[0].entity != word.sense.entity:
-                raise Unfit
-            self.flags |= {"other", "except"}
-            self.others = [f"{owners[0].value}.{word.sense.way[0].name}"]
-            self.used.add(at)
-        elif word.kind == "asking" and word.sense.value in ("where", "when"):
-            is_where = word.sense.value == "where"
-            verbs = [
-                n for n, w in enumerate(self.words) if w.kind == "verb" and is_place(self.description, w.sense.way[0])
-            ]
-            self._add(
-                word.sense.value, [at, *(n for n in verbs if is_where and n > at and self.words[n + 1].kind != "name")]
-            )
-        elif word.text == "count" and not word.gap and self._is(at - 1, "property"):
-            self.used.add(at)  # As in "employee count".
-        elif word.kind == "verb" and self._is(at + 1, "property") and not self.words[at + 1].gap:
-            self.used.update([at] * (self.words[at + 1].sense.link is word.sense.way[0].link))  # As in "review rating".
-        elif word.kind == "property":
-            # As in "how many people does it employ".
-            is_asked = at > 0 and self.words[at - 1].kind in ("how_many", "more", "less")
-            later = [n for n in range(at + 1, len(self.words)) if is_asked and self.words[n].text != word.text]
-            for echo in (n for n in later if self._is(n, "property") and self.words[n].sense.name == word.sense.name):
-                self.used.add(echo)
-                self.cost -= 0.3
-            for other in (self._next(at), self._next(at, -1)):
-                twin = self.words[other].sense if self._is(other, "property", "value") else None
-                if twin and (twin.entity, twin.link, twin.name) == (
-                    word.sense.entity,
-                    word.sense.link,
-                    word.sense.name,
-                ):
-                    self.words[other] = replace(
-                        self.words[other], is_denied=self.words[other].is_denied or word.is_denied
-                    )
-                    if other > at and "on" in self.words[other].gap:  # As in "people on the payroll".
-                        self.words[other] = replace(self.words[other], gap=word.gap)
-                    self.used.add(at)
-                    self.labelled.add(other)
-                    self.cost -= 0.3
-                    return
+class Figure(NamedTuple):
+    use: Use
+    """A property, or else the things or links to count."""
+    total: str = ""
+    """`count`, `sum`, `avg`, `min` or `max`."""
+    per: Use | None = None
+    """A property to divide by."""
+
+    @property
+    def is_count(self) -> bool:
+        return self.use.word.stands_for != "property"
+
+    @property
+    def is_summed(self) -> bool:
+        return self.is_count or (bool(self.total) and self.total != "length")
+
+
+class Test(NamedTuple):
+    at: int
+    figure: Figure
+    form: str
+    """With `{0}` for the figure."""
+    is_denied: bool = False
+
+
+class Rank(NamedTuple):
+    at: int
+    figure: Figure
+    is_high: bool
+    thing: int = NONE
+    """What is ranked."""
+
+
+class Demands(NamedTuple):
+    sketch: Sketch
+    figures: tuple[Figure, ...] = ()
+    """Those that no test or rank has taken are asked for."""
+    tests: tuple[Test, ...] = ()
+    rank: Rank | None = None
+    limit: int = 0
+    """With a rank, 0 is for all of them and 1 for the first with its ties."""
+    denied: frozenset[int] = frozenset()
+    """The links that must not be there."""
+    left_out: frozenset[int] = frozenset()
+    """The places of the names that are ruled out, and of a link as in "its directors other than the CEO"."""
+    subject: int = NONE
+    """The thing that the rows are of."""
+    key: Use | None = None
+    """The subject's property, if the rows are groups."""
+    shown: tuple[Use, ...] = ()
+    each: frozenset[int] = frozenset()
+    """The things with several names, of each of which the rest must hold."""
+    is_whether: bool = False
+
+    def figure(self, use: Use) -> Figure:
+        return next((one for one in self.figures if is_same(one.use, use)), Figure(use))
+
+    def without(self, figure: Figure) -> "Demands":
+        return self._replace(figures=tuple(one for one in self.figures if one != figure))
+
+    def taken(self, use: Use) -> str:
+        """By what a property or a count is taken, if it is."""
+        figures = [("test", test.figure) for test in self.tests] + [("figure", figure) for figure in self.figures]
+        figures += [("rank", self.rank.figure)] if self.rank else []
+        return next((by for by, one in figures if is_same(one.use, use) or (one.per and is_same(one.per, use))), "")
+
+    def has(self, *kinds: str) -> bool:
+        return any(use.word.kind in kinds for use in self.sketch.uses)
+
+
+def is_same(one: Use, other: Use) -> bool:
+    if one.word.type or other.word.type:
+        return one[1:] == other[1:] and one.word.expression == other.word.expression
+    return one.thing == other.thing and (one.thing != NONE or one.link == other.link)
+
+
+def targets(wording: Wording, demands: Demands, by: Use, what: str) -> Iterator[tuple[Use, list[Cue]]]:
+    """Each property, thing and link that an operator could bear on, by the nearest of its words."""
+    uses, at, seen = demands.sketch.uses, by.word.at, list[Use]()
+    for use in sorted(uses, key=lambda use: abs(use.word.at - at - 0.4)) if not by.word.stands_for else [by]:
+        word = use.word
+        if not word.stands_for or any(is_same(use, other) for other in seen):
+            continue
+        seen.append(use)
+        first, last = sorted((at, word.at))
+        between = min(sum(bool(one.word.stands_for) for one in uses[first + 1 : last]), 3)
+        side = "own" if use is by else "after" if word.at > at else "before"
+        target = word.type or word.group
+        facts = [
+            f"{side} {between} {target}",
+            f"{side} {between} {wording.joint(last)}",
+            f"{word.group} {word.trust}",
+            f"{target} {demands.taken(use)} {demands.figure(use).total}",
+            f"{target} {use.thing == 0} {demands.sketch.things[use.thing].state * (use.thing != NONE)}",
+            f"{by.word.text * (by.word.kind not in ('amount', 'text'))} {target}",
+        ]
+        around = [(at, f"{what} {side}"), (word.at, f"{what} on {side}")]
+        yield use, [*around, *((ANYWHERE, f"{what} {fact}") for fact in facts)]

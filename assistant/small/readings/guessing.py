@@ -1,33 +1,40 @@
 """Senses for the words that the description does not have: slips of the hand, and words of like meaning."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from assistant.core.evidence import Call, Mention
-from assistant.core.text import listed, words
-from assistant.schema.description import Description, spoken
-from assistant.small.readings.senses import Phrase, Vocabulary
-from assistant.small.readings.vocabulary import Sense, grammar, key
+from assistant.core.text import words
+from assistant.schema.description import Description
+from assistant.small.readings.senses import Phrase
+from assistant.small.readings.stems import key
+from assistant.small.readings.vocabulary import Sense, Vocabulary, grammar
 from assistant.tools import lexicon
 from assistant.tools.catalog import finder
 from assistant.tools.toolbox import Toolbox
 
-_BY_MEANING = 0.5
-# The least cosines. An owner who gave words for something has said what it is called. A verb between two entities has
-# few links to choose from, and their types settle its direction.
-_BESIDE_GIVEN_WORDS, _A_PROPERTY, _A_VERB = 0.85, 0.62, 0.36
-_AS_NEAR = 0.06
+_NEAREST = {"noun": 3, "property": 3, "verb": 2, "role": 1, "value": 1, "adjective": 1}
+"""How many senses of each kind a word may get by its meaning."""
+_MOST_NEAR = _LEAST_SHARED = 5
+_LEAST_NEAR, _BESIDE_GIVEN_WORDS = 0.22, 0.7
+"""Cosines. An owner who gave words for something has said what it is called."""
 _ARTICLES = {"a", "an", "the", "'s", "of"}
 
 
 def respelt(text: str, mentions: Sequence[Mention], known: Vocabulary) -> str:
     """With each word that English lacks put right, if it is one letter from a word that has a sense here."""
     names = {word for mention in mentions if mention.means for word in words(mention.text)}
-    own = {word for senses in known.values() for phrase, _ in senses for word in words(phrase)}
+    own = {
+        word
+        for senses in known.values()
+        for phrase, sense in senses
+        if "like" not in sense.ground
+        for word in words(phrase)
+    }
     own |= {word + "s" for word in own} | {word[:-1] + "ies" for word in own if word.endswith("y")}
     own |= {word for value in grammar().values() if isinstance(value, str) for word in words(value)}
     choices = sorted(word for word in own if len(word) > 2 and lexicon.is_ordinary(word))
@@ -56,32 +63,46 @@ async def with_guesses(
     toolbox: Toolbox, description: Description, known: Vocabulary, phrases: list[Phrase]
 ) -> list[Phrase]:
     found: list[Phrase] = []
-    for phrase in phrases:  # Unknown words side by side are one phrase, as in "soft drinks".
-        if found and not (phrase.senses or phrase.gap or found[-1].senses) and not _is_a_verb(found[-1]):
-            phrase = replace(found.pop(), text=f"{phrases[phrases.index(phrase) - 1].text} {phrase.text}")
-        found.append(phrase)
-    for at, phrase in enumerate(found):
-        if not phrase.senses:
-            is_ranked = (
-                at > 0
-                and not phrase.gap
-                and any(
-                    s.kind in ("most", "least", "top", "adjective", "name")
-                    for s in found[at - 1].senses[:1]
-                    if s.kind != "name" or description.entities[s.entity].names == "country"
-                )
-            )
-            is_sought = at > 0 and any(
-                sense.kind in ("contains", "starts_with", "ends_with") for sense in found[at - 1].senses
-            )
-            senses = [Sense("text", value=phrase.text)] * is_sought
-            if not (senses or lexicon.is_ordinary(phrase.text) or phrase.is_plural):
-                senses = await _as_a_name(toolbox, description, phrase, found[at + 1])
-            senses = senses or await _as_a_category(toolbox, description, phrase, found[at + 1], is_ranked)
-            senses = senses or await _as_a_name(toolbox, description, phrase, found[at + 1])
-            senses += await _by_meaning(toolbox, description, known, phrase)
-            found[at] = replace(phrase, senses=tuple(senses))
+    at = 0
+    while at < len(phrases):
+        end = at + 1
+        while (
+            _is_open(phrases[at]) and _is_open(phrases[end]) and not (phrases[end].gap or _is_a_verb(phrases[end - 1]))
+        ):
+            end += 1  # Unknown words side by side may be one name, as in "soft drinks".
+        whole = replace(phrases[at], text=" ".join(phrase.text for phrase in phrases[at:end]))
+        named = await _named(toolbox, description, whole, found[-1:], phrases[end]) if _is_open(whole) else []
+        found.append(replace(whole, senses=(*named, *whole.senses * (end == at + 1))) if named else phrases[at])
+        at = end if named else at + 1
+    found = [replace(one, senses=(*one.senses, *_akin(known, one.text))) if _is_open(one) else one for one in found]
+    found = await _with_near_senses(toolbox, description, known, found)
     return [one for at, phrase in enumerate(found) for one in _with_its_members(description, phrase, found[at + 1 :])]
+
+
+def _is_open(phrase: Phrase) -> bool:
+    """Whether nothing settles what it means."""
+    return not phrase.is_firm and all(s.ground != "exact" or s.kind == "together" for s in phrase.senses)
+
+
+async def _named(
+    toolbox: Toolbox, description: Description, phrase: Phrase, before: list[Phrase], after: Phrase
+) -> list[Sense]:
+    leading = [sense for one in before for sense in one.senses if sense.ground == "exact"]
+    if any(sense.kind in ("contains", "starts_with", "ends_with") for sense in leading) or "word" in (
+        *phrase.gap,
+        *(one.text for one in before),
+    ):
+        return [Sense("text", value=phrase.text)]
+    is_ranked = not phrase.gap and any(
+        description.entities[sense.entity].names == "country"
+        if sense.kind == "name"
+        else sense.kind in ("most", "least", "top", "adjective")
+        for sense in leading[:1]
+    )
+    is_coined = not (lexicon.is_ordinary(phrase.text) or phrase.is_plural)
+    senses = await _as_a_name(toolbox, description, phrase, after) if is_coined else []
+    senses = senses or await _as_a_category(toolbox, description, phrase, after, is_ranked)
+    return senses or await _as_a_name(toolbox, description, phrase, after)
 
 
 def with_plain_days(text: str, description: Description) -> str:
@@ -98,9 +119,11 @@ def with_plain_days(text: str, description: Description) -> str:
 
 
 def _is_a_verb(phrase: Phrase) -> bool:
-    lemma = lexicon.lemma(phrase.text)
-    has_forms = any(lexicon.is_ordinary(stem + "ing") for stem in (lemma, lemma.removesuffix("e"), lemma + lemma[-1]))
-    return has_forms and phrase.text.endswith(("ed", "ing")) and not _ARTICLES & {*phrase.gap[-1:]}
+    return (
+        lexicon.may_be_a_verb(phrase.text)
+        and phrase.text.endswith(("ed", "ing"))
+        and not _ARTICLES & {*phrase.gap[-1:]}
+    )
 
 
 async def _as_a_category(
@@ -120,7 +143,7 @@ async def _as_a_category(
     for name in (name for name, entity in description.shown.items() if entity.names == "category" and entity.name):
         rows = f"{name}({phrase.text[:100]!r})"
         if (await toolbox.call(Call(tool=finder(description), args={"rows": rows}))).rows:
-            found.append(Sense("name", name, value=rows, cost=0.3))
+            found.append(Sense("name", name, value=rows, ground="like"))
     return found
 
 
@@ -134,7 +157,7 @@ async def _as_a_name(toolbox: Toolbox, description: Description, phrase: Phrase,
     ):
         return []
     entity = next((name for name, entity in description.shown.items() if entity.name and entity.names == "thing"), None)
-    sense = Sense("name", entity or "", value=f"{entity}({phrase.text[:100]!r})", cost=0.3)
+    sense = Sense("name", entity or "", value=f"{entity}({phrase.text[:100]!r})", ground="like")
     result = entity and await toolbox.call(Call(tool=finder(description), args={"rows": sense.value}))
     is_known = (
         bool(result and result.rows) and any(one.articles != 0 for r in result.understood for one in r.used)
@@ -150,65 +173,75 @@ def _with_its_members(description: Description, phrase: Phrase, later: list[Phra
         (s for s in phrase.senses if s.kind == "name" and description.entities[s.entity].names == "category"), None
     )
     is_an_adjective = bool(later) and not later[0].gap and any(s.kind in ("noun", "role") for s in later[0].senses)
-    if (
-        sense is None
-        or sense.cost > 0.4
-        or is_an_adjective
-        or not (ways := list(description.ways[sense.entity].values()))
-    ):
+    if sense is None or sense.doubt or is_an_adjective or not (ways := list(description.ways[sense.entity].values())):
         return [phrase]
-    is_a_field = bool({"in", "under"} & {*phrase.gap})
-    senses = (Sense("noun", ways[0][0].end, cost=0.3 * is_a_field), Sense("fillers", cost=0.3 * (not is_a_field)))
+    senses = (Sense("noun", ways[0][0].end, ground="type"), Sense("fillers"))
     return [
-        replace(phrase, text=phrase.text.removesuffix("s") + " "),
+        replace(phrase, text=phrase.text.removesuffix("s") + " ", is_firm=phrase.is_firm or phrase.is_plural),
         Phrase("ones" if phrase.is_plural else "one", senses),
     ]
 
 
-async def _by_meaning(toolbox: Toolbox, description: Description, known: Vocabulary, phrase: Phrase) -> list[Sense]:
-    choices = [(text, sense) for senses in known.values() for text, sense in senses if sense.cost < 0.2]
-    lemma = lexicon.lemma(phrase.text)
-    (nearness,) = await toolbox.meanings.nearness([lemma], [_plain(text) for text, _ in choices])
-    found = [
-        (near, sense)
-        for near, (_, sense) in zip(nearness, choices, strict=True)
-        if near >= _least(description, sense, phrase)
+def _akin(known: Vocabulary, text: str) -> Iterator[Sense]:
+    """By a word that is short for it or starts as it does: "ext" for "extension", "cancelled" for "cancellations"."""
+    word = lexicon.lemma(text)
+    for phrase, sense in (entry for senses in known.values() for entry in senses if entry[0][:3] == word[:3]):
+        shared = Prefix.similarity(word, phrase)
+        is_akin = shared >= _LEAST_SHARED or (shared > 2 and shared in (len(word), len(phrase)))
+        if is_akin and " " not in word + phrase and sense.ground in ("exact", "head", "part"):
+            yield replace(sense, ground="akin", doubt=shared < _LEAST_SHARED)
+
+
+async def _with_near_senses(
+    toolbox: Toolbox, description: Description, known: Vocabulary, phrases: list[Phrase]
+) -> list[Phrase]:
+    # Opposites are as near in meaning as any two words, so the ends of a scale are left out.
+    choices = [
+        (_plain(text), sense)
+        for senses in known.values()
+        for text, sense in senses
+        if sense.ground == "exact" and (sense.kind != "adjective" or key(text) == key(sense.name))
     ]
-    best = max((near for near, _ in found), default=0)
+    asked = {phrase.text: _plain(phrase.text) for phrase in phrases if _is_open(phrase)}
+    rows = await toolbox.meanings.nearness(list(asked.values()), [text for text, _ in choices])
+    senses = [sense for _, sense in choices]
+    near = {
+        text: sorted(zip(row, senses, strict=True), key=lambda one: -one[0])
+        for text, row in zip(asked, rows, strict=True)
+    }
     return [
-        replace(sense, cost=_BY_MEANING + 3 * (best - near), read_as=_called(description, sense))
-        for near, sense in found
-        if near >= best - _AS_NEAR or sense.kind == "verb"
+        replace(one, senses=_measured(description, one, near[one.text])) if _is_open(one) else one for one in phrases
     ]
+
+
+def _measured(description: Description, phrase: Phrase, near: list[tuple[float, Sense]]) -> tuple[Sense, ...]:
+    """Its senses with their nearness, and then the nearest others."""
+    nearness = {_meant(sense): cosine for cosine, sense in reversed(near)}
+    found: list[Sense] = []
+    for cosine, sense in (one for one in near if one[0] >= _LEAST_NEAR):
+        alike = [_meant(one) for one in found if one.kind == sense.kind]
+        is_new = len(alike) < _NEAREST[sense.kind] and _meant(sense) not in alike
+        if is_new and (cosine >= _BESIDE_GIVEN_WORDS or not _has_given_words(description, sense)):
+            found.append(replace(sense, ground="near", doubt=min(len(found), 3)))
+    found = [one for at, one in enumerate(found) if at < _MOST_NEAR or one.kind == "noun"]
+    return tuple(replace(one, nearness=nearness.get(_meant(one), 0)) for one in (*phrase.senses, *found))
+
+
+def _meant(sense: Sense) -> object:
+    """Whichever way round, and as whichever part of speech."""
+    return (
+        id(sense.way[0].link)
+        if sense.way
+        else (sense.entity, id(sense.link), sense.name, sense.kind == "value" and sense.value)
+    )
 
 
 def _plain(phrase: str) -> str:
-    first, *rest = phrase.removeprefix("is ").split()
+    first, *rest = phrase.removeprefix("is ").removeprefix("has the ").split()
     return " ".join([lexicon.lemma(first), *rest])
 
 
-def _least(description: Description, sense: Sense, phrase: Phrase) -> float:
-    if sense.kind == "adjective":
-        return 2  # Opposites are as near in meaning as any two words.
-    link = sense.way[0].link if sense.way else None
-    given = (
-        link.words + link.verbs
-        if link
-        else sense.described(description).words
-        if sense.name
-        else description.entities[sense.entity].words
-    )
-    if given or (link and any(other.verbs for other in description.links)):
-        return _BESIDE_GIVEN_WORDS
-    is_a_verb = " " not in phrase.text and not _ARTICLES & {*phrase.gap[-1:]}
-    return _A_VERB if link and sense.kind == "verb" and link.source != link.target and is_a_verb else _A_PROPERTY
-
-
-def _called(description: Description, sense: Sense) -> str:
+def _has_given_words(description: Description, sense: Sense) -> bool:
     if sense.way:
-        return sense.way[0].noun if sense.kind == "role" else sense.way[0].link.verb
-    return (
-        listed([sense.described(description).noun or spoken(sense.name)])
-        if sense.name
-        else description.noun(sense.entity)
-    )
+        return any(link.verbs for link in description.links)
+    return bool(description.entities[sense.entity].words or (sense.name and sense.described(description).words))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from heapq import nsmallest
+from itertools import islice
+from math import exp
 from typing import Any
 
 from assistant.core.errors import UsageError
@@ -14,25 +15,22 @@ from assistant.core.text import listed
 from assistant.query import checking
 from assistant.query import terms as t
 from assistant.query.words import Wording
-from assistant.schema.description import Description
+from assistant.schema.description import Description, spoken
 from assistant.small.readings.demands import Demands
-from assistant.small.readings.expressing import Expresser
+from assistant.small.readings.implying import with_implied
+from assistant.small.readings.searching import Search
 from assistant.small.readings.senses import Phrase
-from assistant.small.readings.sketch import Sketch
-from assistant.small.readings.sketching import Sketcher
 from assistant.small.readings.vocabulary import Sense
-from assistant.small.readings.words import Unfit, Word
+from assistant.small.readings.weighing import Weighed
+from assistant.small.readings.wording import Wording as Words
 from assistant.tools.catalog import finder
 
-_MOST_SENSES = 48
-_MOST_PHRASES = 30
-_AS_LIKELY = 0.12
-"""A reading that costs more than this above the cheapest is not offered."""
-_MOST_OFFERED = 4
-_FOR_EACH_LINK, _A_MIX = 0.13, 0.6
-"""Of two readings that fit as well, the simpler is meant."""
-_DEAREST, _FOR_EACH_THING = 0.7, 0.35
-"""A reading whose things cost more than this to join is far-fetched."""
+MOST_PHRASES = 30
+_COMPARED = 8
+_SURE_ENOUGH = 0.45
+"""The share that the likeliest reading must have, beside the others and beside having none."""
+_AS_LIKELY = 0.9
+"""Another reading is offered too if it has this much of the likeliest's share."""
 
 
 @dataclass(frozen=True)
@@ -40,92 +38,74 @@ class Reading:
     words: str
     calls: tuple[Call, ...]
     kind: Kind = "lookup"
-    cost: float = 0
+    share: float = 1
+    """How likely it is."""
     answer: Sense | None = None
     """Its rows, as what a pronoun in a later part can stand for."""
     read_as: tuple[tuple[str, str], ...] = ()
-    """The words that were taken by their meaning, and for what."""
-
-
-def _choices(phrases: list[Phrase]) -> list[list[Word]]:
-    """The cheapest ways to give each phrase one sense. A filler joins the next gap, and a denial marks a word."""
-    found: list[tuple[float, list[Word], tuple[str, ...], bool]] = [(0, [], (), False)]
-    for phrase in phrases:
-        grown = []
-        for cost, words, gap, is_denied in found:
-            gap += phrase.gap
-            for sense in phrase.senses:
-                if sense.kind == "fillers":
-                    grown.append((cost + sense.cost, words, (*gap, *phrase.text.split()), is_denied))
-                elif sense.kind == "not":
-                    grown.append((cost, words, (*gap, "with") if phrase.text == "without" else gap, not is_denied))
-                elif not (is_denied and sense.kind in ("end", "asking")):
-                    word = Word(
-                        phrase.text,
-                        replace(sense, cost=cost + sense.cost - sum(w.sense.cost for w in words)),
-                        gap,
-                        phrase.is_plural or sense.name == "set",
-                        is_denied,
-                    )
-                    grown.append((cost + sense.cost, [*words, word], (), False))
-        found = nsmallest(_MOST_SENSES, grown, key=lambda choice: choice[0])
-    return [words for _, words, _, _ in found]
-
-
-def _without_an_idle_asking(words: list[Word]) -> Iterator[list[Word]]:
-    """In "what is its revenue", "what" names no thing of its own."""
-    yield words
-    first = words[0]
-    if first.kind == "asking" and first.sense.value in ("what", "which", "who", "whose"):
-        is_idle = words[1].kind not in ("verb", "end") and not {"has", "have"} & {*words[1].gap[:1]}
-        is_idle &= not (first.sense.value == "who" and words[1].kind == "property" and not words[1].gap)
-        is_idle &= not (
-            any(word.kind == "verb" for word in words) and any({"do", "does", "did"} & {*w.gap[:1]} for w in words[1:3])
-        )
-        rest = replace(
-            words[1], gap=(first.text, *words[1].gap), sense=replace(words[1].sense, cost=words[1].sense.cost + 0.05)
-        )
-        yield from [[rest, *words[2:]]] * is_idle
+    """The words that were taken by their meaning, each with what for, or with nothing if it was passed over."""
 
 
 def of_phrases(
     description: Description, phrases: list[Phrase], given: dict[str, t.Term], others: list[str]
 ) -> list[Reading]:
-    """The likeliest first. `others` are the names that "other" rules out."""
-    found: dict[str, Reading] = {}
-    for choice in _choices(phrases) if len(phrases) <= _MOST_PHRASES else ():
-        for words in _without_an_idle_asking(choice):
-            try:
-                demands = Demands(description, list(words), others=others).read()
-            except Unfit:
-                continue
-            for sketch in Sketcher(description, demands).sketches():
-                if sketch.cost - sum(word.sense.cost for word in words) > _DEAREST + _FOR_EACH_THING * len(
-                    sketch.things
-                ):
-                    continue
-                sketch = sketch.costing(_FOR_EACH_LINK * len(sketch.edges[1:]) + _A_MIX * _counts_a_mix(sketch))
-                if found and sketch.cost > min(one.cost for one in found.values()) + _AS_LIKELY:
-                    continue
-                with suppress(Unfit, UsageError):
-                    args = Expresser(description, demands, sketch).arguments()
-                    said, nodes = in_words(description, args, given)
-                    read_as = tuple(
-                        (word.text, word.sense.read_as) for word in words if word.sense.read_as not in ("", word.text)
-                    )
-                    answer = Sense("name", nodes.kind[0], value=f"({args['rows']})", name="set")
-                    if said not in found or sketch.cost < found[said].cost:
-                        found[said] = Reading(
-                            said, (Call(tool=finder(description), args=args),), "lookup", sketch.cost, answer, read_as
-                        )
-    ranked = sorted(found.values(), key=lambda one: one.cost)[:_MOST_OFFERED]
-    return [one for one in ranked if one.cost <= ranked[0].cost + _AS_LIKELY]
+    """The likeliest first, or none if no reading is likely enough. `others` are the names that "other" rules out."""
+    if len(phrases) > MOST_PHRASES:
+        return []
+    return likeliest(Search(Words(description, with_implied(description, phrases)), others), given, _SURE_ENOUGH)
 
 
-def _counts_a_mix(sketch: Sketch) -> bool:
-    """Things that are linked in several ways, none of which the question names."""
-    counted = (owner for demand, owner in sketch.placed if demand.figure.counted is not None and isinstance(owner, int))
-    return any(edge.ways[1:] and not edge.at for owner in counted for edge in sketch.around(owner))
+def likeliest(search: Search, given: dict[str, t.Term], least: float) -> list[Reading]:
+    found = list(islice(_readings(search, given), _COMPARED))
+    whole = exp(search.scales.weigh(search.of_none)) + sum(one.share for one in found)
+    # Readings that differ only in what they show beside the rows do not speak against one another.
+    gists: dict[str, list[Reading]] = {}
+    for one in found:
+        gists.setdefault(_gist(one.calls[0].args), []).append(one)
+    best = [replace(own[0], share=sum(one.share for one in own) / whole) for own in gists.values()]
+    best.sort(key=lambda one: -one.share)
+    return [one for one in best if one.share >= max(least, _AS_LIKELY * best[0].share)]
+
+
+def _gist(args: dict[str, Any]) -> str:
+    is_one = args["rows"].endswith(("')", "'))"))
+    figures = [column for column in args.get("columns", ()) if is_one or "(" in column]
+    return str(args | {"columns": figures}).replace("count_links", "count")
+
+
+def _readings(search: Search, given: dict[str, t.Term]) -> Iterator[Reading]:
+    """Each with the odds of all the ways to arrive at it."""
+    description, ways = search.wording.description, dict[str, list[Weighed[tuple[Demands, dict[str, Any]]]]]()
+    for one in search.readings():
+        ways.setdefault(str(one.value[1]), []).append(one)
+    odds = {call: sum(exp(one.score) for one in own) for call, own in ways.items()}
+    for call in sorted(ways, key=lambda call: -odds[call]):
+        demands, args = ways[call][0].value
+        with suppress(UsageError):
+            said, nodes = in_words(description, args, given)
+            answer = Sense("name", nodes.kind[0], value=f"({args['rows']})", name="set")
+            calls = (Call(tool=finder(description), args=args),)
+            yield Reading(said, calls, "lookup", odds[call], answer, tuple(_guesses(search.wording, demands)))
+
+
+def _guesses(wording: Words, demands: Demands) -> Iterator[tuple[str, str]]:
+    description = wording.description
+    for word in (use.word for use in demands.sketch.uses):
+        sense = word.sense
+        if word.kind == "fillers" and not any(
+            not one.entity or one.ground == "exact" for one in wording.phrases[word.at].senses
+        ):
+            yield word.text.strip(), ""
+        elif word.kind != "name" and sense.ground.startswith(("like", "akin", "near")):
+            if sense.way:
+                yield word.text, (word.kind == "role" and sense.way[0].noun) or sense.way[0].link.verb
+            elif sense.name:
+                yield (
+                    word.text,
+                    sense.value if word.kind == "value" else sense.described(description).noun or spoken(sense.name),
+                )
+            else:
+                yield word.text, description.noun(sense.entity)
 
 
 def in_words(description: Description, args: dict[str, Any], given: dict[str, t.Term]) -> tuple[str, t.Nodes]:

@@ -1,5 +1,6 @@
 """A question's parts, each with its readings."""
 
+import asyncio
 import re
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -9,30 +10,15 @@ from itertools import pairwise
 from assistant.core.evidence import Call, Mention
 from assistant.query import terms as t
 from assistant.research.agents.turn import Turn
-from assistant.small.readings import guessing, options, recipes, referring
+from assistant.schema.description import Description
+from assistant.small.readings import guessing, options, recipes, referring, splitting
 from assistant.small.readings.options import Reading
 from assistant.small.readings.referring import Referent
 from assistant.small.readings.senses import Phrase, phrased
-from assistant.small.readings.vocabulary import vocabulary
+from assistant.small.readings.vocabulary import Vocabulary, vocabulary
 from assistant.tools import lexicon, mentions
-from assistant.tools.question import QUOTED
+from assistant.tools.toolbox import Toolbox
 
-_ASKS = r"who|whom|what|whats|which|where|when|how"
-_BETWEEN_PARTS = re.compile(
-    r"[?;]\s+(?:and\s+|also,?\s+)?|,\s+(?=(?:what|where|how)\b)|,?\s+(?:and|plus|&|\+)\s+(?:also\s+)?"
-    rf"(?=(?:{_ASKS}|(?:is|are|does|do|did) (?:it|he|she|they))\b)|,?\s+or\s+(?=(?:is|does|did)\s)",
-    re.IGNORECASE,
-)
-_OPENING = re.compile(
-    rf"(?!\W*({_ASKS})\b)[^,?;]*(, \d{{4}})?,(?!.*\b(its?|they|their|he|she|his|her)\b)", re.IGNORECASE
-)
-"""What stands before a question, as in "In 2021, how many", is no part of its own."""
-_ASIDE = re.compile(r"(.{12,}?)(?:\s*\((.+)\)|(?:,| -| –) (.+?))\W*")
-_INSTEAD = re.compile(r"^\W*(use|do|try|make it|i meant?)\b\s*|\s*\binstead\b.*", re.IGNORECASE)
-_OR_THE_REVERSE = re.compile(r"(.+?),? or (?:is it )?(?:the other way a?round|vice versa|the reverse)\W*")
-_PREAMBLE = re.compile(r"(?:I|We)\b(?:(?! not )[^.?\d])+\. +(?=[A-Z])")
-"""Why somebody asks, as in "I am writing a memo." It matters only if it names something."""
-_MOST_PARTS = 4
 _KEPT = 64
 
 
@@ -50,6 +36,10 @@ class Part:
     asks_for_texts: bool = False
     is_aside: bool = False
 
+    @property
+    def sureness(self) -> float:
+        return self.readings[0].share if self.readings else 0
+
 
 _read_before: OrderedDict[tuple[str, str], list[Part]] = OrderedDict()
 
@@ -66,9 +56,9 @@ async def read(turn: Turn, question: str, revision: str = "") -> list[Part]:
 
 async def _revised(turn: Turn, question: str, revision: str) -> list[Part]:
     """A revision is a question of its own, another name for the same one, or a further condition."""
-    alone, extended = _INSTEAD.sub("", revision), f"{question.rstrip('?. ')} {revision}"
+    alone, extended = splitting.INSTEAD.sub("", revision), f"{question.rstrip('?. ')} {revision}"
     texts = [extended, await _made_whole(turn, f"what about {alone}", [question]), alone]
-    for text in reversed(texts) if _INSTEAD.search(revision) else texts:
+    for text in reversed(texts) if splitting.INSTEAD.search(revision) else texts:
         found = await _read(turn, text)
         if all(part.readings for part in found) and (text != alone or len(text.split()) > 2):
             return found
@@ -98,60 +88,38 @@ async def _made_whole(turn: Turn, text: str, before: Sequence[str]) -> str:
     return (other and referring.with_another_name(earlier, await _named(turn, earlier), other)) or likewise[1]
 
 
-def _split(text: str) -> list[str]:
-    hidden = QUOTED.sub(lambda found: "_" * len(found[0]), text)
-    start = opening.end() if (opening := _OPENING.match(hidden)) else 0
-    cuts = [0, *(at for found in _BETWEEN_PARTS.finditer(hidden, start) for at in found.span()), len(text)]
-    parts = [text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
-    return [part for part in parts if re.search(r"\w", part)] if len(parts) <= _MOST_PARTS else [text]
-
-
 async def _read(turn: Turn, text: str) -> list[Part]:
     await lexicon.read()
     description, earlier = turn.description, turn.state.earlier
     known = vocabulary(description, tuple(turn.entities()))
     text = await _made_whole(turn, text, earlier.questions if earlier else [])
     named = await _named(turn, text)
-    if (why := _PREAMBLE.match(text)) and not any(mention.text in why[0] for mention in named):
-        text = text[why.end() :]
-    if len(named) == 2 and (either := _OR_THE_REVERSE.fullmatch(text)):
-        one, other = (mention.text for mention in named)
-        text = f"{either[1]}? {other.join(piece.replace(other, one) for piece in either[1].split(one))}?"
+    text = splitting.plain(text, named)
     if (mended := guessing.respelt(guessing.with_plain_days(text, description), named, known)) != text:
         named = await _named(turn, mended)
     before = phrased(earlier.questions[-1], [], description, known) if earlier else []
     heads = [phrase for phrase in before if any(sense.kind in ("noun", "role") for sense in phrase.senses[:1])]
     referents, handle = referring.of_the_last_run(description, turn.inherited, bool(heads) and not heads[0].is_plural)
     sets = [t.Given((one.sense.entity,), [], "those") for one in referents if one.sense.value == "input"]
-    given: dict[str, t.Term] = {"input": sets[0]} if sets else {}
-    written, pieces = _split(text), _split(mended)
+    reader = _Reader(turn, known, named, {"input": sets[0]} if sets else {}, handle)
+    written, pieces = splitting.split(text), splitting.split(mended)
     found: list[Part] = []
+    meant = referents
     for piece, as_written in zip(pieces, written if len(written) == len(pieces) else pieces, strict=True):
-        phrases = referring.with_namesakes(description, phrased(piece, named, description, known), named)
-        phrases = referring.resolved(description, phrases, referents)
-        phrases = await guessing.with_guesses(turn.toolbox, description, known, phrases)
-        others = [one.sense.value for one in referents if not one.is_answer]
-        readings = recipes.of_phrases(description, phrases) or options.of_phrases(description, phrases, given, others)
-        readings = readings or recipes.profile(description, phrases)
-        names = [mention.text for mention in named if mention.text in piece and "quote" not in mention.kinds]
-        readings = [_in_context(reading, referents, handle) for reading in readings]
-        senses = [sense for phrase in phrases for sense in phrase.senses[:1]]
-        subjects = [
-            _spelt(recipes.name_in(s), referents)
-            for s in senses
-            if s.kind == "name" and s.name != "set" and description.entities[s.entity].names in ("thing", "person")
-        ]
-        asks_for_texts = any(
-            s.kind == "noun" and s.entity == text.entity for s in senses for text in description.searchable if text.link
-        )
-        names += [name for name in subjects if name not in names]
-        unread = [phrase.text for phrase in phrases if not phrase.senses]
-        found.append(Part(as_written, readings, names, subjects, unread, _sought(phrases), asks_for_texts))
-        referents = [*_of_a_part(phrases, readings), *referents]
+        part, own = await reader.part(piece, as_written, meant)
+        found, meant = [*found, part], [*own, *meant]
+    # A later part with no name of its own may only say more of the first, as "and how many does each have" does.
+    if found[1:] and not any(mention.text in piece for mention in named for piece in pieces[1:] if found[0].names):
+        whole, _ = await reader.part(mended, text, referents)
+        found = [whole] if whole.sureness > min(part.sureness for part in found) else found
     if any(part.readings for part in found):
         return found
     # Without its aside it may be understood. The aside is then a part of its own, which the answer names as a gap.
-    if not found[1:] and (aside := _ASIDE.fullmatch(text)) and (main := await _read(turn, aside[1]))[0].readings[:1]:
+    if (
+        not found[1:]
+        and (aside := splitting.ASIDE.fullmatch(text))
+        and (main := await _read(turn, aside[1]))[0].readings[:1]
+    ):
         is_a_set = all("rows" in call.args for call in main[0].readings[0].calls)
         return [*main, Part(aside[2] or aside[3], [], [], is_aside=True)] if is_a_set else found
     lists = {
@@ -161,6 +129,50 @@ async def _read(turn: Turn, text: str) -> list[Part]:
     return [Part(text, [], **lists, asks_for_texts=any(part.asks_for_texts for part in found))]  # type: ignore[arg-type]
 
 
+@dataclass(frozen=True)
+class _Reader:
+    turn: Turn
+    known: Vocabulary
+    named: list[Mention]
+    given: dict[str, t.Term]
+    handle: str
+    """Of the result that `input` stands for."""
+
+    async def part(self, text: str, as_written: str, referents: list[Referent]) -> tuple[Part, list[Referent]]:
+        """With what a pronoun in a later part can stand for."""
+        description = self.turn.description
+        phrases = await phrases_of(self.turn.toolbox, description, self.known, text, self.named, referents)
+        others = [one.sense.value for one in referents if not one.is_answer]
+        readings = recipes.of_phrases(description, phrases) or recipes.profile(description, phrases)
+        readings = readings or await asyncio.to_thread(options.of_phrases, description, phrases, self.given, others)
+        readings = [_in_context(reading, referents, self.handle) for reading in readings]
+        senses = [sense for phrase in phrases for sense in phrase.senses[:1] if sense.ground != "near"]
+        subjects = [
+            _spelt(recipes.name_in(s), referents)
+            for s in senses
+            if s.kind == "name" and s.name != "set" and description.entities[s.entity].names in ("thing", "person")
+        ]
+        documents = {one.entity for one in description.searchable if one.link}
+        asks_for_texts = any(sense.kind == "noun" and sense.entity in documents for sense in senses)
+        names = [mention.text for mention in self.named if mention.text in text and "quote" not in mention.kinds]
+        names += [name for name in subjects if name not in names]
+        unread = [phrase.text for phrase in phrases if phrase.is_unread]
+        part = Part(as_written, readings, names, subjects, unread, _sought(phrases), asks_for_texts)
+        return part, _of_a_part(phrases, readings)
+
+
+async def phrases_of(
+    toolbox: Toolbox,
+    description: Description,
+    known: Vocabulary,
+    text: str,
+    named: list[Mention],
+    referents: Sequence[Referent] = (),
+) -> list[Phrase]:
+    phrases = referring.with_namesakes(description, phrased(text, named, description, known), named)
+    return await guessing.with_guesses(toolbox, description, known, referring.resolved(description, phrases, referents))
+
+
 def _sought(phrases: list[Phrase]) -> list[str]:
     found, is_owned = list[str](), False
     if phrases[0].text.startswith(("why", "how", "when", "what")):
@@ -168,7 +180,7 @@ def _sought(phrases: list[Phrase]) -> list[str]:
     for phrase, after in pairwise(phrases):
         is_owned = phrase.gap[-1:] in (("'s",), ("'",)) or (is_owned and not phrase.gap)
         is_of = phrase.gap[-1:] == ("the",) and after.gap[:1] in (("of",), ("at",))
-        found += [phrase.text] * (not phrase.senses and (is_owned or is_of) and after.gap[:1] in ((), ("of",), ("at",)))
+        found += [phrase.text] * (phrase.is_unread and (is_owned or is_of) and after.gap[:1] in ((), ("of",), ("at",)))
     return found
 
 

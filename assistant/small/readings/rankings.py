@@ -1,180 +1,130 @@
-"""The words that compare, rank, total or group things."""
+"""The words that total, compare or rank things."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
-from assistant.small.readings.cursor import Cursor
+from assistant.small.readings.conditions import tested
+from assistant.small.readings.demands import NUMERIC, Demands, Figure, Rank, is_same, targets
+from assistant.small.readings.sketch import NONE, Use
 from assistant.small.readings.vocabulary import Sense
-from assistant.small.readings.words import Demand, Figure, Unfit, Word
+from assistant.small.readings.weighing import ANYWHERE, Choice
+from assistant.small.readings.wording import Word, Wording
 
-_MOST_LISTED = 100
+_LOW = ("least", "less", "first")
 
 
-class Rankings(Cursor):
-    def _limits(self, at: int, word: Word) -> None:
-        """A number that no "with" or "have" comes before says how many to list."""
-        amount, after = word.sense.value, self._next(at)
-        if word.kind != "amount" or not amount.is_bare or self.limit or not 0 < amount.bounds[0][1] <= _MOST_LISTED:
-            return
-        is_marked = at > 0 and self.words[at - 1].kind in ("top", "first", "most", "least") and not word.gap
-        is_led = at > 0 and self.words[at - 1].degree == "most" and not word.gap
-        opens = not any(other.kind in ("noun", "role", "property", "verb") for other in self.words[:at])
-        if is_marked or is_led or opens or self._is(after, "most", "least") or self.words[after].degree == "most":
-            self.limit = amount.bounds[0][1]
-            self.used.add(at)
-
-    def _comparisons(self, at: int, word: Word) -> None:
-        """With another thing, as in "bigger than Ostrel", or among several names."""
-        is_asked = word.kind == "adjective" and "how" in self.flags and at == 1
-        if not (word.kind in ("more", "less") or word.degree == "more" or is_asked):
-            return
-        is_high, after, places = word.kind != "less", self._next(at), [at]
-        if word.kind == "adjective" or self._is(after, "adjective"):
-            places += [] if word.kind == "adjective" else [after]
-            sense = self.words[places[-1]].sense
-            figure, is_high = Figure(replace(sense, value=None)), is_high == sense.value
-            sizes = (n for n in range(len(self.words)) if self._is(n, "property"))
-            if (by := next((n for n in sizes if self._type(self.words[n].sense) == "number"), None)) is not None:
-                figure, own = self._figure_from(by) or (figure, [])  # As in "how big is the workforce".
-                places += own
-            elif (role := self._sized_role(sense)) is not None:
-                figure = Figure(counted=role)
-        elif found := self._figure_from(after) or self._figure_to(self._next(at, -1)):
-            figure, places = found[0], places + found[1]
-        else:
-            return
-        than = next((later for later in range(at, len(self.words)) if self._is(later, "than")), None)
-        other = self._next(than) if than else 0
-        is_general = any(
-            self._is(before, "noun", "role", "asking") and self.words[before].text != "how" for before in range(at)
-        )
-        if than and is_general and "how" not in self.flags and self._is(other, "name") and figure.counted is None:
-            self.used.update((than, other))
-            assert figure.property
-            bound = f"max({self.words[other].sense.value}.{figure.property.name})".replace("{", "{{").replace("}", "}}")
-            self._add("test", places, figure=figure, test=f"{{}} {'>' if is_high else '<'} {bound}")
-        else:
-            self.flags.add("compare" if not is_asked or word.degree else "asked")
-            self._add("column", places, figure=figure)
-
-    def _sized_role(self, size: Sense) -> int | None:
-        """A larger board has more members, since a member has no size."""
-        roles = (at for at, word in enumerate(self.words) if self._is(at, "role") and not word.is_plural)
-        return next((at for at in roles if all(step.end != size.entity for step in self.words[at].sense.way)), None)
-
-    def _ranks(self, at: int, word: Word) -> None:
-        is_by = bool({"by", "based"} & set(word.gap)) and word.kind in ("property", "sum", "avg", "how_many")
-        is_by |= word.kind == "property" and "top" in self.flags and not word.gap and word.is_plural and at <= 2
-        if not (word.kind in ("most", "least") or word.degree == "most" or (is_by and self._has_a_limit())):
-            return
-        is_high, places, after = word.kind != "least", [at], self._next(at)
-        found = None
-        if word.kind == "adjective" or self._is(after, "adjective"):
-            places += [] if word.kind == "adjective" else [after]
-            sense = self.words[places[-1]].sense
-            later = [
-                later
-                for later in range(at, len(self.words))
-                if self._is(later, "avg") and "on" in self.words[later].text
-            ]
-            found, is_high = (
-                (Figure(replace(sense, value=None), total="avg" * bool(later)), later),
-                is_high == sense.value,
+def of_total(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    kind = use.word.kind
+    for target, cues in targets(wording, demands, use, kind):
+        old, word = demands.figure(target), target.word
+        if old.is_count:
+            totals = ["avg" if "avg" in (kind, old.total) else "count"] * (word.group != "name")
+        elif word.type in NUMERIC:
+            totals = (
+                [old.total or "sum", *[""] * (not old.total)] if kind == "how_many" else [kind] * (old.total != "avg")
             )
-        elif self._is(after, "common"):
-            places.append(after)
-            self.flags.add("common")
-            found = self._figure_from(self._next(after)) or (Figure(), [])
-        elif is_by:
-            found = self._figure_from(at)
         else:
-            found = (
-                None if {"times", "in", "by", "from", "for"} & {*self.words[after].gap} else self._figure_from(after)
-            )
-            verb = next((before for before in range(at, -1, -1) if self._is(before, "verb")), None)
-            is_size = (
-                word.text.endswith("est")
-                and word.text != "fewest"
-                and found
-                and found[0].counted is not None
-                and not found[1]
-            )
-            found = None if is_size else found or (None if verb is None else (Figure(counted=verb), []))
-            found = found or (self._figure_to(self._next(at, -1)) if self.words[after].kind == "end" else None)
-        by = next(
-            (by for by in range(at + 1, len(self.words)) if "by" in self.words[by].gap and by not in self.used), None
-        )
-        stated = self._figure_from(by, counts=self._is(by, "how_many", "role")) if by and not is_by else None
-        if stated and (not found or word.kind == "adjective"):
-            found = stated
-        if not found or any(demand.kind == "rank" for demand in self.found):
-            raise Unfit
-        if "common" in self.flags and found[0].property:
-            self._add("group", places + found[1], figure=found[0], is_high=is_high)
-        elif found[0].property and self._type(found[0].property) in ("text", "flag"):
-            raise Unfit
-        else:
-            self._add("rank", places + found[1], figure=found[0], is_high=is_high)
+            totals = ["count"] * (kind == "how_many" and word.kind == "property")
+        for total in totals:
+            figures = (*demands.without(old).figures, old._replace(total=total))
+            yield demands._replace(figures=figures), [*cues, (ANYWHERE, f"{kind} as {total} {word.type}")]
 
-    def _has_a_limit(self) -> bool:
-        is_ordered = any({"rank", "ranked", "sorted", "sort"} & set(word.gap) for word in self.words)
-        return bool(self.limit or "top" in self.flags or is_ordered) and not any(d.kind == "rank" for d in self.found)
 
-    def _totals(self, at: int, word: Word) -> None:
-        if word.kind not in ("sum", "avg", "how_many"):
-            return None
-        if (
-            (found := self._figure_from(at))
-            and found[0].counted is not None
-            and self.words[found[0].counted].kind != "verb"
+def of_per(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    """As in "revenue per employee". Any other is for a group, which the subject accounts for."""
+    uses, at = demands.sketch.uses, use.word.at
+    one, other = uses[at - 1], uses[at + 1]
+    if one.word.type == other.word.type == "number" and one[1:] == other[1:] and not is_same(one, other):
+        old = demands.figure(one)
+        yield demands._replace(figures=(*demands.without(old).figures, old._replace(per=other))), [(at, "ratio")]
+    else:
+        yield demands, []
+
+
+def _is_high(by: Use, target: Use) -> bool:
+    """ "The most expensive" and "the cheapest" are at opposite ends."""
+    adjective = next((one.word for one in (by, target) if one.word.group == "adjective"), None)
+    is_long_ago = target.word.type in ("date", "year") and by.word.text in ("longest", "shortest")
+    return ((by.word.kind not in _LOW) == (bool(adjective.sense.value) if adjective else True)) != is_long_ago
+
+
+def of_rank(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    word, rank = use.word, demands.rank
+    what = "most" if word.kind in ("most", "least") else word.group
+    if word.kind == "adjective" and not word.degree:
+        yield demands, []
+    if rank:  # A second word for it may say which end is meant, as in "the top five with the lowest price".
+        same = [cues for target, cues in targets(wording, demands, use, what) if is_same(target, rank.figure.use)]
+        is_vague = demands.sketch.uses[rank.at].word.kind in ("top", "sorted", "common")
+        if same and (
+            is_vague or word.kind in ("top", "sorted", "common") or _is_high(use, rank.figure.use) == rank.is_high
         ):
-            self._add("count", found[1], figure=found[0])
-        elif found and found[0].property:
-            described = found[0].property.described(self.description)
-            if described.type != "number" and not described.many and word.kind != "avg":
-                raise Unfit  # A list of the values is no count of them.
-            self._add("column", found[1], figure=found[0])
-        else:  # As in "their staff combined" and "how many of those".
-            earlier = [n for n, demand in enumerate(self.found) if demand.kind in ("column", "count")]
-            plain = next((n for n in range(len(self.words)) if self._is(n, "property")), None)
-            counted = next(
-                (n for n in range(len(self.words)) if self._is(n, "noun", "role", "name") and n > at - 3), None
-            )
-            if earlier and "compare" in self.flags and word.kind == "how_many":  # As in "how many more".
-                return self.used.add(at)
-            is_open = {"do", "does", "did"} & {*self.words[self._next(at)].gap}
-            if is_open and plain is not None and self._type(self.words[plain].sense) == "number":
-                return self._add("column", [plain, at], figure=Figure(self.words[plain].sense))
-            if word.kind == "how_many" and counted is not None:
-                return self._add("count", [at], figure=Figure(counted=counted))
-            if not earlier and plain is not None and word.kind != "how_many":
-                return self._add("column", [plain, at], figure=Figure(self.words[plain].sense, total=word.kind))
-            for number in earlier[-1:]:
-                demand = self.found[number]
-                self.found[number] = replace(
-                    demand, figure=replace(demand.figure, total=word.kind * (demand.kind == "column"))
-                )
-                self.used.add(at)
-        return None
+            new = rank._replace(is_high=_is_high(use, rank.figure.use), at=word.at) if is_vague else rank
+            yield demands._replace(rank=new), [*same[0], (ANYWHERE, f"rank again {what}")]
+        return
+    for target, cues in targets(wording, demands, use, what):
+        figure = demands.figure(target)
+        if word.kind in ("first", "last"):
+            fits = target.word.type in ("date", "year")
+        elif target.word.type in NUMERIC or figure.total:
+            fits = target.word.kind != "amount"
+        else:  # Of a text, the things that have it are counted, as in "the commonest colour".
+            is_common = demands.has("common") and target.word.kind == "property"
+            fits = is_common or (figure.is_count and target.word.group != "name")
+        if fits and (word.kind != "adjective" or word.degree or target.word.type != "number"):
+            yield demands.without(figure)._replace(rank=Rank(word.at, figure, _is_high(use, target))), cues
+            if figure.total in ("sum", "avg") and not figure.is_count and demands.limit:  # The total of the top few.
+                rank = Rank(word.at, Figure(target), _is_high(use, target))
+                yield demands._replace(rank=rank), [*cues, (word.at, "rank within a total")]
 
-    def _groups(self, at: int, word: Word) -> None:
-        is_summed = any(demand.kind == "count" or demand.figure.total for demand in self.found)
-        is_by = (
-            "by" in word.gap
-            and word.kind in ("property", "noun")
-            and is_summed
-            and not self._is(self._next(at, -1), "verb")
-        )
-        key = at if is_by else self._next(at) if word.kind == "per" else -1
-        if (
-            word.kind == "per"
-            and self._is(before := self._next(at, -1), "property")
-            and self._type(self.words[before].sense) == "number"
-        ):
-            return  # A ratio, or else a word that fits nowhere.
-        if self._is(key, "property"):
-            self._add("group", [at, key], figure=Figure(self.words[key].sense))
-        elif self._is(key, "noun") and any(demand.kind == "rank" and demand.figure.total for demand in self.found):
-            self.used.add(at)  # As in "the highest average price per product".
-        elif self._is(key, "noun", "role", "name"):
-            self.used.update([at] * (not is_by))
-            self.found.append(Demand("group", at, Figure(counted=key)))
+
+def of_comparison(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    """With another thing, as in "bigger than Ostrel", or among the names of one."""
+    sketch, at = demands.sketch, use.word.at
+    than = next((one.word.at for one in sketch.uses[at:] if one.word.kind == "than"), at)
+    other = next((one for one in sketch.uses[than + 1 :] if one.word.stands_for), None)
+    other = other if than > at or not use.word.text.endswith(("er", "more", "less")) else None
+    for target, cues in targets(wording, demands, use, "more"):
+        figure = demands.figure(target)
+        if not (target.word.type in NUMERIC or (figure.is_count and target.word.group != "name")):
+            continue
+        figures = (*demands.without(figure).figures, figure._replace(total="count") if figure.is_count else figure)
+        if any(sum(one.word.group == "name" for one in sketch.naming(n)) > 1 for n in range(len(sketch.things))):
+            yield demands._replace(figures=figures), [*cues, (at, "more among names")]
+        if other and not figure.is_summed and (bound := _bound(demands, target, other)):
+            form = f"{{0}} {'>' if _is_high(use, target) else '<'} {bound.replace('{', '{{').replace('}', '}}')}"
+            new = tested(demands, use, figure, form)
+            is_a_thing = other.word.group in ("noun", "role")
+            yield new if is_a_thing else _set_aside(new, other), [*cues, (at, f"more than {other.word.group}")]
+
+
+def _bound(demands: Demands, target: Use, other: Use) -> str:
+    """The same property of a name or of a linked thing, or another property."""
+    word, own = other.word, target.word.expression
+    if NONE in (target.thing, other.thing):
+        return ""
+    path = "".join(f"{edge.legs[0].name}." for edge in demands.sketch.path(target.thing, other.thing))
+    if word.group == "name":
+        return "" if path else f"max({word.sense.value}.{own})"
+    if word.kind == "property" and word.type in NUMERIC and not is_same(other, target):
+        return f"max({path}{word.expression})" if path else word.expression
+    return (
+        f"max({path}{own})" if path and word.group in ("noun", "role") and word.entities == target.word.entities else ""
+    )
+
+
+def of_likeness(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+    """As in "of the same colour as Ostrel"."""
+    yield demands, []
+    later = [one for one in demands.sketch.uses[use.word.at :] if one.word.stands_for]
+    other = next((one for one in later if one.word.group == "name"), None)
+    if other and later[0].word.kind == "property" and later[0].thing == other.thing:
+        value = f"{other.word.sense.value}.{later[0].word.expression}".replace("{", "{{").replace("}", "}}")
+        new = tested(demands, use, Figure(later[0]), f"{{0}} == {value}")
+        yield new._replace(left_out=new.left_out | {other.word.at}), [(ANYWHERE, "same as a name")]
+
+
+def _set_aside(demands: Demands, name: Use) -> Demands:
+    """A word that only gives a bound says nothing more."""
+    idle = Use(Word(name.word.at, name.word.text, Sense("than"), ""))
+    uses = tuple(idle if one is name else one for one in demands.sketch.uses)
+    return demands._replace(sketch=demands.sketch._replace(uses=uses))

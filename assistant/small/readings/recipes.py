@@ -33,7 +33,7 @@ def of_phrases(description: Description, phrases: list[Phrase]) -> list[Reading]
         return len(named) == len(subjects) and all(own & {*allowed, "fillers"} for own in kinds)
 
     if any("report" in own for own in kinds) and not is_asked and (subjects or groups):
-        topic = " ".join(phrase.text for phrase in rest if not phrase.senses)
+        topic = " ".join(phrase.text for phrase in rest if phrase.is_unread)
         return [_report(description, subjects, groups, topic)]
     if subjects[1:] and any("compare" in own for own in kinds) and only("compare", "how", "asking"):
         return [_report(description, subjects, [], "")]
@@ -48,6 +48,7 @@ def profile(description: Description, phrases: list[Phrase]) -> list[Reading]:
         p
         for p in phrases
         if p.text not in ("where", "when") and any(s.kind in ("profile", "asking", "fillers", "end") for s in p.senses)
+        if not any(sense.way and sense.ground == "exact" for sense in p.senses)
     ]
     match [phrase.senses[:1] for phrase in phrases if phrase not in idle]:
         case [(Sense(kind="name", name="") as sense,)] if description.entities[sense.entity].names not in _SETS:

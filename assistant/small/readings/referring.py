@@ -81,7 +81,7 @@ def with_namesakes(description: Description, phrases: list[Phrase], named: Seque
     """A place that tells things of one name apart is a part of that name, as in "the Ostrel in Oslo"."""
     places = [p for p in phrases if any(m.text == p.text and "namesake_place" in m.kinds for m in named)]
     names = [p for p in phrases if p not in places and p.senses and p.senses[0].kind == "name"]
-    if len(places) != 1 or len(names) != 1 or phrases.index(places[0]) < phrases.index(names[0]):
+    if len(places) != 1 or len(names) != 1 or phrases.index(places[0]) != phrases.index(names[0]) + 1:
         return phrases
     place, (name, *_) = places[0].senses[0], names[0].senses
     own = description.entities[name.entity].name
@@ -104,27 +104,32 @@ def resolved(description: Description, phrases: list[Phrase], referents: Sequenc
         likeliest = sorted(referents, key=lambda one: is_pointed and not one.is_answer)
         meant = _meant(description, whom, likeliest) if whom else None
         is_own = any(_is_a_thing(description, sense) for before in found for sense in before.senses[:1])
+        is_own |= not referents and any(sense.entity for before in found for sense in before.senses)
         is_theirs = phrase.text in ("they", "their", "ones") and found[1:] and not {"do", "did", "does"} & {*phrase.gap}
         if whom and (meant is None or (is_own and not is_pointed and (has_names or is_theirs))):
             gap = (*phrase.gap, phrase.text) if is_own or phrase.text in ("those", "these", "ones") else ()
-            found += [] if gap else [replace(phrase, senses=_UNRESOLVED)]
+            found += [] if gap else [replace(phrase, senses=_UNRESOLVED, is_firm=True)]
         elif meant:
-            found.append(replace(phrase, senses=(meant.sense,)))
+            found.append(replace(phrase, senses=(meant.sense,), is_firm=True))
             gap = ("'s",) * (phrase.text in _OWNING)
         else:
-            found.append(_as_mentioned(phrase, referents) if not has_names else phrase)
+            is_repeated = any(before.text.removesuffix("s") == phrase.text for before in found)
+            found.append(phrase if has_names or is_repeated else _as_mentioned(phrase, referents))
     kinds = {sense.kind for phrase in found for sense in phrase.senses}
-    is_bare = not kinds & {"name", "value", "most", "least", "top"} and all(
-        s.kind != "noun" for p in found for s in p.senses[:1]
-    )
+    is_bare = not kinds & {"name", "value"} and all(s.kind != "noun" for p in found for s in p.senses[:1])
+    if kinds & {"most", "least", "top"} or any(p.text.endswith("est") for p in found if p.senses):
+        referents = [one for one in referents if one.is_several]  # As in "which is the biggest?"
     if referents and is_bare and kinds & {"role", "property", "verb", "adjective", "asking"}:
-        senses = tuple(replace(one.sense, cost=0.3 * rank) for rank, one in enumerate(referents))
+        senses = tuple(replace(one.sense, doubt=min(rank, 1)) for rank, one in enumerate(referents))
         owning = (at for at, after in enumerate(found[1:]) if after.gap[:1] == ("'s",))
         owner = next((at for at in owning if any(sense.kind == "role" for sense in found[at].senses)), None)
         if owner is None:
-            found.insert(-1, Phrase("it", senses, (*found[-1].gap, "of")))
+            found.insert(-1, Phrase("it", senses, (*found[-1].gap, "of"), True))
         else:  # "The parent's CEO" is that of its parent.
-            found[owner : owner + 1] = [Phrase("it", senses, found[owner].gap), replace(found[owner], gap=("'s",))]
+            found[owner : owner + 1] = [
+                Phrase("it", senses, found[owner].gap, True),
+                replace(found[owner], gap=("'s",)),
+            ]
     return found
 
 
@@ -156,8 +161,8 @@ def _as_mentioned(phrase: Phrase, referents: Sequence[Referent]) -> Phrase:
         entities |= {step.end for sense in phrase.senses if sense.kind == "role" for step in sense.way}
     fitting = [one for one in referents if one.sense.entity in entities and not one.is_several]
     if entities and not fitting and not phrase.is_plural and phrase.gap[-1:] in (("that",), ("this",)):
-        return replace(phrase, senses=_UNRESOLVED)
+        return replace(phrase, senses=_UNRESOLVED, is_firm=True)
     if phrase.is_plural or not fitting or phrase.gap[-1:] not in (("that",), ("this",), ("the",)):
         return phrase
     meant = fitting[0] if phrase.gap[-1] == "the" else max(fitting, key=lambda one: one.is_answer)
-    return replace(phrase, senses=(meant.sense,), gap=phrase.gap[:-1])
+    return replace(phrase, senses=(meant.sense,), gap=phrase.gap[:-1], is_firm=True)

@@ -9,27 +9,34 @@ from assistant.core.evidence import Mention
 from assistant.core.text import fold
 from assistant.schema.description import Description, spoken
 from assistant.small.readings import amounts
-from assistant.small.readings.vocabulary import SMALL_WORDS, Key, Sense, grammar, key, phrases, stem
+from assistant.small.readings.stems import SMALL_WORDS, Key, key, stem
+from assistant.small.readings.vocabulary import Sense, Vocabulary, grammar, phrases
 from assistant.tools import lexicon
+from assistant.tools.mentions import PART
+from assistant.tools.question import QUOTED
 
 _TOKEN = re.compile(
-    r"\d{4}-\d\d(?:-\d\d)?\b|(?:(?<!\w)-)?[$€£]?\d(?:[\d,]*\d)?(?:\.\d+)?[a-z]{0,3}\b\+?|n't\b|'s\b"
-    r"|[^\W\d_]+?(?=n't\b)|[^\W\d_]+\d*|[<>]=?|[=,:()/&.+%-]|(?<=s)'(?=\s)",
+    r"\d{4}-\d\d(?:-\d\d)?\b|(?:(?<!\w)-)?[$€£]?\d(?:[\d,]*\d)?(?:\.\d+)?[a-z]{0,3}\b\+?|n't\b|'(?:s|d|m|re|ve|ll)\b"
+    r"|[^\W\d_]+?(?=n't\b)|[^\W\d_]+\d*|[<>]=?|#(?= )|[=,:;?()/&.+%-]|(?<=s)'(?=\s)",
     re.IGNORECASE,
 )
 _ASKING = ("who", "whom", "what", "which", "where", "when", "whose")
 _LONGEST_PHRASE = 5
-_A_GUESSED_NAME, _A_WORD_AS_A_VALUE, _ANOTHER_PARTICLE, _NO_PARTICLE, _AS_A_FILLER = 0.8, 0.45, -0.3, 0.8, 0.55
-Vocabulary = dict[Key, list[tuple[str, Sense]]]
 
 
 @dataclass(frozen=True)
 class Phrase:
     text: str
     senses: tuple[Sense, ...]
-    """With none, nothing in the graph accounts for it."""
     gap: tuple[str, ...] = ()
     """The fillers before it."""
+    is_firm: bool = False
+    """A name or a quotation, which no reading may pass over."""
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether it has only guesses, or a sense that no reading can use."""
+        return all(sense.ground in ("near", "akin") or sense.kind in ("beyond", "together") for sense in self.senses)
 
     @property
     def is_plural(self) -> bool:
@@ -43,7 +50,7 @@ class Phrase:
 def _closed() -> dict[Key, list[Sense]]:
     found: dict[Key, list[Sense]] = {}
     for kind, listed in grammar().items():
-        for phrase in phrases(listed) if isinstance(listed, str) else ():
+        for phrase in phrases(listed) if isinstance(listed, str) and not kind.startswith("_") else ():
             found.setdefault(phrase, []).append(Sense(kind))
     for whom, listed in grammar()["pronouns"].items():
         for phrase in phrases(listed):
@@ -77,83 +84,77 @@ def _tokens(text: str, mentions: Sequence[Mention]) -> list[tuple[str, Mention |
 
 def phrased(text: str, mentions: Sequence[Mention], description: Description, known: Vocabulary) -> list[Phrase]:
     """The last phrase is empty, and holds the fillers at the end."""
-    tokens = _tokens(text, [mention for mention in mentions if _is_a_name(mention, known)])
+    tokens = _tokens(text, [mention for mention in mentions if _is_a_name(mention, known, text)])
     said = [f"\0{word}" if mention else word for word, mention in tokens]
     lower = {fold(mention.text): mention for mention in mentions if mention.means}
     found: list[Phrase] = []
     gap: list[str] = []
     at = 0
     while at < len(tokens):
+        if (
+            found
+            and found[-1].senses[:1]
+            and amounts.is_widening(said, at)
+            and any(s.kind == "amount" for p in found[-2:] for s in p.senses)
+        ):
+            at += 2
+            continue
         word, mention = tokens[at]
         is_first = not found or (
             gap[-1:] in (["-"], [":"], [","]) and all(p.senses[:1] and p.senses[0].kind == "name" for p in found)
         )
         end, senses = (at + 1, _of_mention(description, mention)) if mention else _longest(said, at, known, is_first)
         phrase = word if mention else " ".join(said[at:end])
-        senses = [sense for sense in senses if sense.kind != "together"]
         if senses == [Sense("whoever")]:
-            senses = [Sense("noun", name, cost=0.2 * rank) for rank, name in enumerate(list(description.shown)[:2])]
-        if senses[:1] == [Sense("somebody")]:
-            senses = _people(known)
+            senses = [
+                Sense("noun", name, ground="type", doubt=rank) for rank, name in enumerate(list(description.shown)[:2])
+            ]
+        senses = [Sense("fillers") if sense.kind == "somebody" else sense for sense in senses]
         if not mention and phrase in lower:
-            senses += [replace(one, cost=_A_WORD_AS_A_VALUE) for one in _of_mention(description, lower[phrase])]
+            senses = [*_of_mention(description, lower[phrase]), *senses]
         if mention and not mention.means and word.isupper() and gap[-1:] in (["the"], ["'s"], ["a"]):
             senses = []  # As in "the CTO".
         if senses and all(sense.kind == "fillers" for sense in senses):
             gap += ["and" if filler in "+&" else filler for filler in said[at:end]]
         else:
-            found.append(Phrase(phrase, tuple(senses), tuple(gap)))
+            found.append(Phrase(phrase, tuple(senses), tuple(gap), bool(mention)))
             gap = []
         at = end
     return [*found, Phrase("", (Sense("end"),), tuple(gap))]
 
 
-def _people(known: Vocabulary) -> list[Sense]:
-    """In "does anyone supply it", it may as well be no word at all."""
-    people = [sense for _, sense in known.get(key("person"), []) if sense.kind == "noun"]
-    return [*people, Sense("fillers", cost=_AS_A_FILLER)] if people else [Sense("fillers")]
-
-
-def _is_a_name(mention: Mention, known: Vocabulary) -> bool:
-    """Not a word of the description that has capitals or quotes, nor one that is some value as well."""
+def _is_a_name(mention: Mention, known: Vocabulary, text: str) -> bool:
+    """Not a word of the description that has capitals or quotes, nor an ordinary word that is some value as well."""
     if mention.kinds == ["unknown"] and (mention.text.islower() or amounts.read([mention.text.lower()], 0)):
         return False
     is_small = tuple(fold(mention.text).split()) in _closed()
-    if is_small and mention.means and mention.text.isupper():
+    senses = [sense for _, sense in known.get(key(mention.text), [])]
+    if mention.means and (is_small and mention.text.isupper()):
         return True
-    is_word = key(mention.text) in known or is_small
-    return not is_word or (bool(mention.means) and not mention.text.islower() and not mention.text.isupper())
+    if any(mention.text in found.groups() for found in QUOTED.finditer(text)):
+        return bool(mention.means) or all(sense.ground != "exact" for sense in senses)
+    if mention.means and mention.text.islower():
+        return not (is_small or lexicon.is_ordinary(mention.text) or any(s.kind != "value" for s in senses))
+    is_word = is_small or any(s.kind != "value" and (s.ground == "exact" or not mention.means) for s in senses)
+    return not is_word or (bool(mention.means) and PART not in mention.kinds and not mention.text.isupper())
 
 
 def _of_mention(description: Description, mention: Mention) -> list[Sense]:
     found = []
     for rank, meaning in enumerate(mention.means):
-        link = next(
-            (one for one in description.links if (one.source, one.name) == (meaning.entity, meaning.link)), None
-        )
-        value = meaning.value or mention.text
-        if meaning.property and meaning.property == description.entities[meaning.entity].key and not link:
-            found.append(Sense("name", meaning.entity, value=f"{meaning.entity}(id={value!r})"))
-        elif meaning.property:
-            if not link and meaning.property in description.entities[meaning.entity].name:  # As a surname alone.
-                found.append(Sense("name", meaning.entity, value=f"{meaning.entity}[{meaning.property} == {value!r}]"))
-            is_own = link or len(spoken(meaning.property).split()) == 1
-            found.append(
-                Sense(
-                    "value",
-                    meaning.entity,
-                    link=link,
-                    name=meaning.property,
-                    value=value,
-                    cost=0.1 * (not is_own) + 0.05,
-                )
-            )
+        entity, value, own = meaning.entity, meaning.value or mention.text, description.entities[meaning.entity]
+        link = next((one for one in description.links if (one.source, one.name) == (entity, meaning.link)), None)
+        if PART in mention.kinds:
+            found.append(Sense("text", entity, link=link, name=meaning.property, value=mention.text, ground="part"))
+        elif not meaning.property:
+            found.append(Sense("name", entity, value=f"{entity}({value!r})", doubt=min(rank, 1) * (not meaning.value)))
+        elif meaning.property == own.key and not link:
+            found.append(Sense("name", entity, value=f"{entity}(id={value!r})"))
+        elif meaning.property in own.name and not link:  # As a surname alone.
+            found.append(Sense("value", entity, name=meaning.property, value=value, doubt=-1))
         else:
-            found.append(
-                Sense(
-                    "name", meaning.entity, value=f"{meaning.entity}({value!r})", cost=0.4 * rank * (not meaning.value)
-                )
-            )
+            is_own = link or len(spoken(meaning.property).split()) == 1
+            found.append(Sense("value", entity, link=link, name=meaning.property, value=value, doubt=not is_own))
     if not found:  # The tool then says that the graph lacks it, and what it has instead.
         named = (
             name
@@ -162,10 +163,11 @@ def _of_mention(description: Description, mention: Mention) -> list[Sense]:
         )
         named = (name for name in named if not any(text.entity == name and text.link for text in description.texts))
         found = [
-            Sense("name", name, value=f"{name}({mention.text!r})", cost=_A_GUESSED_NAME + rank / 5)
+            Sense("name", name, value=f"{name}({mention.text!r})", ground="implied", doubt=min(rank, 1))
             for rank, name in enumerate(named)
         ]
-    return [*found, Sense("text", value=mention.text, cost=0.6 if mention.means else 0.1)]
+    may_be_any_text = not mention.means or not mention.text.islower() or "quote" in mention.kinds
+    return [*found, *[Sense("text", value=mention.text, doubt=bool(mention.means))] * may_be_any_text]
 
 
 def _longest(said: list[str], at: int, known: Vocabulary, is_first: bool) -> tuple[int, list[Sense]]:
@@ -181,18 +183,48 @@ def _longest(said: list[str], at: int, known: Vocabulary, is_first: bool) -> tup
             else known.get(tuple(stem(w) for w in piece if w not in SMALL_WORDS and w != "-"), [])
         )
         senses = [one for phrase, sense in own if (one := _in_place(sense, phrase, piece, said))]
-        # Only its verb can join two things of one kind, so "who know Ada" is not like "do you know Ada".
-        is_a_link = not is_first and any(s.kind == "verb" and s.way[0].end == s.way[0].back.end for s in senses)
-        senses += [sense for sense in _of_any_question(piece) if not (is_a_link and sense.kind == "fillers")]
-        if is_first and len(piece) == 1 and piece[0] in _ASKING:
+        closed = _of_any_question(piece)
+        is_open = not (senses and piece[1:]) and all(sense.kind == "together" for sense in closed)
+        senses += closed + (_by_its_letters(piece, known) if is_open else [])
+        if (
+            len(piece) == 1
+            and piece[0] in (_ASKING if is_first else ("where", "when"))
+            and (is_first or _opens(said, at))
+        ):
             senses = [Sense("asking", value=piece[0])]
         if senses:
             found.setdefault(end, []).extend(senses)
-    senses = found[end := max(found)]
-    has_more = any(sense.kind != "fillers" for sense in senses)
-    return end, [
-        replace(s, cost=_AS_A_FILLER * (at > 0) - 0.1) if s.kind == "fillers" and has_more else s for s in senses
-    ]
+    return max(found), found[max(found)]
+
+
+def _by_its_letters(piece: Key, known: Vocabulary) -> list[Sense]:
+    """ "Unverified" denies a flag, and "primary care physician" spells out PCP."""
+    if not piece[1:]:
+        senses = known.get(key(rest), []) if (rest := re.sub("^(un|non|in)", "", piece[0])) != piece[0] else []
+        return [
+            replace(s, value=False)
+            for _, s in senses
+            if s.kind == "adjective" and s.value is True and s.ground == "exact"
+        ]
+    initials = "".join(word[0] for word in piece)
+    is_spoken_for = (piece[:1] in _closed() or any((stem(word),) in known for word in piece)) and not piece[2:]
+    if (is_spoken_for and not _of_any_question(piece)) or piece[0] in SMALL_WORDS or lexicon.is_ordinary(initials):
+        return []
+    senses = known.get((initials,), []) if initials.isalpha() else []
+    return [replace(sense, ground="akin") for _, sense in senses if sense.ground in ("exact", "head")]
+
+
+def _opens(said: list[str], at: int) -> bool:
+    """As in "and when did they join", and unlike "the years when it rained"."""
+    return said[at - 1] in ("and", ",", "?", ".") and "".join(said[at + 1 : at + 2]) in (
+        "is",
+        "are",
+        "was",
+        "were",
+        "do",
+        "does",
+        "did",
+    )
 
 
 def _of_any_question(piece: Key) -> list[Sense]:
@@ -206,18 +238,18 @@ def _in_place(sense: Sense, phrase: str, piece: Key, said: list[str]) -> Sense |
     is_verb_form = piece[0].endswith(("ed", "ing")) and not phrase.split()[0].endswith(("ed", "ing"))
     if sense.kind == "adjective" and phrase.endswith("ed") and not piece[-1].endswith("ed"):
         return None  # "List" is not "listed".
-    if sense.kind == "verb" and sense.value:
-        return replace(
-            sense,
-            cost=sense.cost + (_ANOTHER_PARTICLE * (sense.value != "in") if sense.value in said else _NO_PARTICLE),
-        )
-    if piece in _closed() and (particle := phrase.rpartition(" ")[2]) in SMALL_WORDS and particle not in said:
-        return None  # "Pull" is not "pull in".
-    if sense.kind == "role" and is_verb_form and piece[0].endswith("ed"):
+    closed = {one.kind for one in _of_any_question(piece)}
+    is_grammar = bool(closed - {"fillers", "somebody"}) or (closed and len(lexicon.lemma(piece[-1])) < 3)
+    if sense.ground not in ("exact", "type") and (is_grammar or lexicon.lemma(piece[0]) == "have"):
         return None
-    if sense.kind == "verb" and said[:2] == ["which", piece[0]] and piece[0].endswith("s"):
-        return None  # As in "which orders".
+    if "like" in sense.ground and " " not in phrase and lexicon.lemma(phrase) != lexicon.lemma(piece[0]):
+        return None  # An author is no authorisation, though their stems are one.
+    if sense.kind == "verb" and sense.value:
+        return replace(sense, doubt=-1 if sense.value in said else 1)
+    particle = phrase.rpartition(" ")[2]
+    if (piece in _closed() or sense.ground != "exact") and particle in SMALL_WORDS and particle not in said:
+        return None  # "Pull" is not "pull in".
     if sense.kind in ("noun", "role"):
-        is_same = lexicon.lemma(piece[-1]) == lexicon.lemma(fold(phrase).rpartition(" ")[2]) or len(piece) > 1
-        return replace(sense, cost=sense.cost + 0.6 * is_verb_form + 0.5 * (not is_same))
+        is_same = lexicon.lemma(piece[-1]) == lexicon.lemma(fold(particle)) or len(piece) > 1
+        return replace(sense, doubt=sense.doubt + is_verb_form + (not is_same))
     return sense

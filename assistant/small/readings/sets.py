@@ -1,217 +1,224 @@
 """The things of a sketch as expressions, each with its conditions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from assistant.schema.description import Description
-from assistant.small.readings.demands import Demands
-from assistant.small.readings.sketch import Edge, Sketch
-from assistant.small.readings.words import Demand, Unfit
+from assistant.small.readings.demands import Demands, Figure, Test, Unfit, is_same
+from assistant.small.readings.sketch import NONE, Edge, Sketch, Use
+from assistant.small.readings.wording import Wording
 
-SEVERAL = 5
-Owner = int | frozenset[int]
+_DIFFERENT = frozenset({"distinct", "different", "unique"})
 
 
 @dataclass
 class Sets:
-    description: Description
+    wording: Wording
     demands: Demands
-    sketch: Sketch
-    root: int = 0
-    apart: set[int] = field(default_factory=set)
-    """The things that are columns or figures, and so no condition on the rows."""
-    lead: frozenset[int] = frozenset()
-    """The edge that the rows must be reached by, since its own properties are asked for."""
-    taken: set[int] = field(default_factory=set)
-    """The demands that the call has, by their place."""
-    is_cut: bool = False
-    """Whether the question's "top three" is within the rows' expression."""
+    others: Sequence[str] = ()
+    """The names that "other" rules out, beside those of the question."""
+    lead: int = NONE
+    """The link that the rows must be reached by, since its own properties are asked for."""
+    held: set[int] = field(default_factory=set)
+    """The places of the tests that the expressions have."""
 
-    def _placed(self, *kinds: str) -> list[tuple[Demand, Owner]]:
-        return [(demand, owner) for demand, owner in self.sketch.placed if demand.kind in kinds]
+    @cached_property
+    def sketch(self) -> Sketch:
+        return self.demands.sketch
 
-    def _unfit(self) -> int:
-        raise Unfit
+    def names(self, number: int, *, left_out: bool = False) -> list[str]:
+        own = (use.word for use in self.sketch.naming(number) if use.word.kind == "name")
+        return list(dict.fromkeys(word.sense.value for word in own if (word.at in self.demands.left_out) == left_out))
 
-    def _is_of_another(self, demand: Demand, owner: Owner) -> bool:
-        """As in "who runs the largest bank": it picks among the things of another noun."""
-        return (
-            isinstance(owner, int)
-            and owner != self.root
-            and owner >= 0
-            and bool(demand.figure.property)
-            and not demand.figure.total
-        )
+    def base(self, number: int) -> str:
+        sets = self.names(number) or self.sketch.things[number].kind
+        return f"({' | '.join(sets)})" if sets[1:] else sets[0]
 
-    def _read(self, demand: Demand) -> str:
-        sense, per = demand.figure.property, demand.figure.per
-        assert sense
-        name = f"link.{sense.name}" if sense.link else sense.name
-        if demand.amount and sense.described(self.description).many:
-            return f"count({name})"
-        return f"{name} / {per.name}" if per else f"{sense.value}({name})" if sense.value in ("year", "month") else name
+    def is_just_one(self, number: int) -> bool:
+        names, entity = self.names(number), self.sketch.things[number].kind[0]
+        return not self._is_a_set(number) and len(names) == 1 and names[0].startswith(f"{entity}(")
 
-    def _figure(self, demand: Demand, owner: Owner, start: int, otherwise: str) -> str:
-        """As seen from a thing. `otherwise` sums up the values of several, if the question does not say how."""
-        end = owner if isinstance(owner, int) else max(owner, key=lambda number: len(self.sketch.path(start, number)))
-        if end == start:
-            return self._read(demand) if demand.figure.property else demand.test or str(self._unfit())
-        path = self._path(start, end)
-        if not demand.figure.property:
-            return f"count({path})"
-        total = demand.figure.total or otherwise
-        return f"{total}({path}, {self._read(demand)})" if total else f"{path}.{self._read(demand)}"
+    def read(self, figure: Figure) -> str:
+        text = figure.use.word.expression + (f" / {figure.per.word.expression}" if figure.per else "")
+        return f"count({text})" if figure.total == "length" else text
 
-    def _path(self, start: int, end: int) -> str:
-        edges = self.sketch.path(start, end)
-        if any(edge.is_denied or self.sketch.things[edge.end].is_denied for edge in edges):
+    def figure(self, figure: Figure, start: int, of: str = "") -> str:
+        """As seen from a thing, or with `of` from the set of such things that goes by that name."""
+        path = self.path(start, self.sketch.owner(figure.use, start), of)
+        if figure.is_count and path:
+            is_of_links = figure.use.thing == NONE and _DIFFERENT.isdisjoint(self.wording.gap(figure.use.word.at))
+            return f"{'count_links' if is_of_links else 'count'}({path})"
+        if not figure.is_count and figure.is_summed and path:
+            return (
+                f"count({path}.{self.read(figure)})"
+                if figure.total == "count"
+                else f"{figure.total}({path}, {self.read(figure)})"
+            )
+        if figure.is_summed or (figure.per and path):
             raise Unfit
-        if not self.sketch.things[edges[0].end].names and not any(
-            self.sketch.things[n].names for n in self.sketch.reached(edges[0].end, start)
-        ):
-            self.apart.add(edges[0].end)
-        text = ""
-        for edge, onward in zip(edges, [*(edge.end for edge in edges[1:]), None], strict=True):
-            text = self._step(text, edge, self._conditions(edge.end, edge, onward, with_names=True))
+        return f"{path}.{self.read(figure)}".lstrip(".")
+
+    def path(self, start: int, end: int, text: str = "") -> str:
+        edges = self.sketch.path(start, end)
+        for edge, onward in zip(edges, [*edges[1:], None], strict=False):
+            if edge.link in self.demands.denied or edge.end in self.demands.each or self._is_picked(edge.end):
+                raise Unfit
+            text = self._step(text, edge, self.conditions(edge.end, edge, onward.link if onward else NONE))
         return text
 
     def _step(self, before: str, edge: Edge, tests: list[str]) -> str:
-        names = [f"{before}.{way[0].name}".lstrip(".") for way in edge.ways]
-        ends = {step.end for way in edge.ways for step in self.description.ways[way[0].back.end][way[0].name]}
-        kind = self.sketch.things[edge.end].kind
-        tests = [f"this in {kind[0]}"] * (
-            len(kind) == 1 and ends != set(kind) and not self.sketch.things[edge.end].names
-        ) + tests
-        text = f"({(' | ' if edge.is_either else ' & ').join(names)})" if names[1:] else names[0]
+        ways, kind = self.wording.description.ways, self.sketch.things[edge.end].kind
+        names = [f"{before}.{leg.name}".lstrip(".") for leg in edge.legs]
+        ends = {step.end for leg in edge.legs for step in ways[leg.start[0]][leg.name]}
+        tests = [f"this in {kind[0]}"] * (len(kind) == 1 and ends != set(kind) and not self.names(edge.end)) + tests
+        is_less = any(use.link == edge.link and use.word.at in self.demands.left_out for use in self.sketch.uses)
+        joint = " - " if is_less else " | " if self.sketch.things[edge.link].is_either else " & "
+        text = f"({joint.join(names)})" if names[1:] else names[0]
         return f"{text}[{' and '.join(tests)}]" if tests else text
 
-    def _base(self, number: int) -> str:
-        thing = self.sketch.things[number]
-        sets = thing.names or thing.kind
-        return f"({' | '.join(sets)})" if sets[1:] else sets[0]
-
-    def _rows(self, number: int, parent: int | None = None, *, ranked: bool = False) -> str:
+    def rows(self, number: int, besides: int = NONE) -> str:
         """From a name where there is one, so that it reads "the suppliers of Ostrel"."""
-        thing, edges = self.sketch.things[number], self.sketch.around(number, parent)
-        leads = [e for e in edges if e.ends == self.lead] or [e for e in edges if not thing.names and self._can_lead(e)]
-        leads = leads or [e for e in edges if thing.kind[1:] and not self._is_denied(e) and e.end not in self.apart]
-        if not leads:
-            tests = self._conditions(number, None, parent)
-            if tests and self._is_just_one(number):
-                raise Unfit  # Nobody narrows down a single thing, so the condition belongs elsewhere.
-            text = self._base(number) + f"[{' and '.join(tests)}]" * bool(tests)
+        rank = self.demands.rank
+        edges = [edge for edge in self.sketch.around(number) if edge.link != besides]
+        leads = [edge for edge in edges if edge.link == self.lead]
+        leads = leads or sorted(
+            (e for e in edges if self._can_lead(e)), key=lambda e: (not self._picks(e), self._is_a_set(e.end))
+        )
+        if leads:
+            back = self.sketch.path(leads[0].end, number)[0]
+            text = self._step(self.rows(back.start, back.link), back, self.conditions(number, back, besides))
         else:
-            back = leads[0].seen_from(leads[0].end)
-            text = self._step(
-                self._rows(back.start, number, ranked=True),
-                back,
-                self._conditions(number, back, parent, with_names=True),
-            )
-        size = self.description.entities[thing.kind[0]].size
-        if ranked and self._is_top(number) and size:
-            text, self.is_cut = f"highest({text}, {size}, {self.demands.limit})", True
-        for demand, owner in self._placed("rank") if ranked else ():
-            if owner == number and demand.figure.property and demand.at not in self.taken:
-                self.taken.add(demand.at)
-                count = self.demands.limit or (SEVERAL if thing.is_plural else 1)
-                text = f"{'highest' if demand.is_high else 'lowest'}({text}, {self._read(demand)}, {count})"
-                self.is_cut = True
+            tests = self.conditions(number, None, besides)
+            text = self.base(number) + f"[{' and '.join(tests)}]" * bool(tests)
+        if rank and self._is_picked(number):
+            by = self.figure(rank.figure, number)
+            return f"{'highest' if rank.is_high else 'lowest'}({text}, {by}, {self.demands.limit})"
         return text
 
-    def _is_just_one(self, number: int) -> bool:
-        thing = self.sketch.things[number]
-        is_named = self.description.entities[thing.kind[0]].names in ("thing", "person")
-        return is_named and len(thing.names) == 1 and thing.names[0].startswith(f"{thing.kind[0]}(")
+    def _is_picked(self, number: int) -> bool:
+        """As the bank is in "who runs the largest bank", and the banks in "the total of the three largest"."""
+        demands = self.demands
+        is_summed = (
+            any(figure.is_summed and figure.use.thing == number for figure in demands.figures) and not demands.key
+        )
+        return bool(demands.rank and demands.rank.thing == number) and (number != demands.subject or is_summed)
+
+    def _is_a_set(self, number: int) -> bool:
+        return self.wording.description.entities[self.sketch.things[number].kind[0]].names not in ("thing", "person")
+
+    def _picks(self, edge: Edge) -> bool:
+        return any(self._is_picked(one.end) for one in self.sketch.beyond(edge))
 
     def _can_lead(self, edge: Edge) -> bool:
-        beyond = list(self.sketch.reached(edge.end, edge.start))
-        things = [self.sketch.things[number] for number in beyond]
-        is_picked = any(
-            owner in beyond and self._is_of_another(demand, owner) for demand, owner in self._placed("rank")
+        if edge.link in self.demands.denied or edge.end in self.demands.each or not self._is_a_condition(edge):
+            return False
+        onward = (one for one in self.sketch.around(edge.end) if one.link != edge.link)
+        is_fixed = self._is_picked(edge.end) or bool(self.names(edge.end)) or any(map(self._can_lead, onward))
+        is_mixed = bool(self.sketch.things[edge.start].kind[1:])
+        return self._picks(edge) or ((is_fixed or is_mixed) and not self.names(edge.start))
+
+    def _is_within(self, use: Use, edge: Edge) -> bool:
+        return any(
+            use.thing == one.end or (use.thing == NONE and use.link == one.link) for one in self.sketch.beyond(edge)
         )
-        is_picked |= self._is_top(edge.end)
-        is_counted = any(self._is_summed(d) and (o in beyond or o == edge.ends) for d, o in self._placed("test"))
-        is_plain = not (
-            self._is_denied(edge) or is_counted or edge.end in self.apart or self.sketch.things[edge.end].is_each
-        )
-        return is_plain and (is_picked or any(thing.names for thing in things))
 
-    def _is_top(self, number: int) -> bool:
-        """Whether it is the noun of a "top three" that names no figure."""
-        words = self.demands.words
-        tops = [at for at, word in enumerate(words) if word.kind == "top"]
-        nouns = [at for at, word in enumerate(words) if tops and at > tops[0] and word.kind in ("noun", "role")]
-        return bool(nouns and self.demands.limit) and self.sketch.of(nouns[0]) == number and not self._placed("rank")
+    def _is_a_condition(self, edge: Edge) -> bool:
+        """Not if a count is tested over it, or if it only leads to what is asked for."""
+        demands = self.demands
+        if any(
+            self._owner(test) == edge.start and test.figure.is_summed and self._is_within(test.figure.use, edge)
+            for test in demands.tests
+        ):
+            return False
+        if self._picks(edge):
+            return True
+        is_ranked = bool(demands.rank and self._is_within(demands.rank.figure.use, edge))
+        asked = (*demands.shown, *(figure.use for figure in demands.figures))
+        if not (is_ranked or any(self._is_within(use, edge) for use in asked)):
+            return True
+        if self.names(edge.start) or (
+            is_ranked and demands.rank and not demands.rank.is_high and demands.rank.figure.is_count
+        ):
+            return False  # The fewest may well be none.
+        is_tested = any(self._is_within(test.figure.use, edge) for test in demands.tests)
+        return is_tested or any(self.names(one.end) for one in self.sketch.beyond(edge))
 
-    def _is_summed(self, demand: Demand) -> bool:
-        return demand.figure.counted is not None or bool(demand.figure.total)
+    def _owner(self, test: Test) -> int:
+        """A count is a condition on the nearest thing that has a word, on the way to the subject."""
+        if not test.figure.is_summed:
+            return test.figure.use.thing
+        subject = self.demands.subject
+        way = [edge.start for edge in self.sketch.path(subject, self.sketch.owner(test.figure.use, subject))]
+        owner = next((number for number in reversed(way) if self.sketch.naming(number)), subject)
+        return NONE if self.demands.key and owner == subject else owner
 
-    def _is_denied(self, edge: Edge) -> bool:
-        """A denial covers the links that no word names on the way to it."""
-        end = self.sketch.things[edge.end]
-        onward = self.sketch.around(edge.end, edge.start) if not end.origin else []
-        return edge.is_denied or end.is_denied or any(map(self._is_denied, onward))
+    def conditions(self, number: int, by: Edge | None, besides: int = NONE) -> list[str]:
+        """Those on a thing that was reached by an edge, without one other link."""
+        own = [
+            test
+            for test in self.demands.tests
+            if self._owner(test) == number
+            or (by and test.figure.use[1:] == (NONE, by.link) and not test.figure.is_summed)
+        ]
+        tests = [f"this in {self.base(number)}"] * bool(by and self.names(number) and number not in self.demands.each)
+        tests += self.tests(own, number)
+        edges = (edge for edge in self.sketch.around(number) if edge.link not in (besides, by.link if by else NONE))
+        tests += [self._linked(edge) for edge in edges if self._is_a_condition(edge)]
+        return tests + [f"this not in {name}" for name in self._ruled_out(number)]
 
-    def _conditions(
-        self, number: int, by: Edge | None, onward: int | None = None, *, with_names: bool = False
-    ) -> list[str]:
-        """Those on a thing that was reached by an edge, without the part of the tree that comes next."""
-        thing, tests = self.sketch.things[number], list[str]()
-        tests += [f"this in {self._base(number)}"] * bool(with_names and thing.names)
-        for demand, owner in self._placed("test"):
-            is_own = owner == number or (by is not None and owner == by.ends)
-            if is_own and not self._is_summed(demand):
-                self._add(tests, demand, self._read(demand))
-        for edge in self.sketch.around(number, by.start if by else None):
-            if edge.end != onward and edge.end not in self.apart:
-                tests.append(self._linked(edge))
-        if "other" in self.demands.flags and number == self.root and not thing.names:
-            own = [
-                name
-                for other in self.sketch.things.values()
-                for name in other.names
-                if "except" not in self.demands.flags
-            ]
-            tests += [
-                f"this not in {name}"
-                for name in dict.fromkeys([*self.demands.others, *own])
-                if name.startswith(thing.kind) or "except" in self.demands.flags
-            ]
-        return tests
+    def tests(self, tests: list[Test], number: int, of: str = "") -> list[str]:
+        """Two values of one property are a choice, whatever word joins them."""
+        found: list[str] = []
+        tests = sorted(tests, key=lambda test: test.at)
+        for before, test in zip([None, *tests], tests, strict=False):
+            self.held.add(test.at)
+            figure = test.figure
+            text = test.form.format(self.figure(figure, number, of) if figure.is_summed else self.read(figure))
+            text = f"not ({text})" if test.is_denied else text
+            is_other = bool(
+                before and is_same(before.figure.use, figure.use) and " == " in before.form and " == " in test.form
+            )
+            is_list = bool(
+                figure.use.word.sense.name
+                and figure.use.word.type
+                and figure.use.word.sense.described(self.wording.description).many
+            )
+            said = (
+                {word for phrase in self.wording.phrases[before.at + 1 : test.at + 1] for word in phrase.gap}
+                if before
+                else set()
+            )
+            if before and before.is_denied and (is_other or "or" in said) and not test.is_denied:
+                found.append(f"not ({text})")
+                self.held.update(range(-test.at, -before.at))
+            elif before and ("or" in said or (is_other and not is_list and not test.is_denied)):
+                if "or" not in said and self.demands.has("both"):
+                    raise Unfit
+                found.append(f"({found.pop()} or {text})")
+                self.held.update(range(-test.at, -before.at))
+            else:
+                found.append(text)
+        return found
 
-    def _add(self, tests: list[str], demand: Demand, figure: str) -> None:
-        self.taken.add(demand.at)
-        test = demand.test.format(figure)
-        test = f"not ({test})" if demand.is_denied else test
-        is_taken = " == " in test and any(other.startswith(f"{figure} == ") for other in tests)
-        if (demand.is_either and not tests) or (is_taken and not (demand.is_either or demand.is_denied)):
-            raise Unfit
-        tests.append(f"({tests.pop()} or {test})" if demand.is_either else test)
+    def _ruled_out(self, number: int) -> list[str]:
+        sketch, found = self.sketch, self.names(number, left_out=True) * (not self.names(number))
+        if self.names(number) or number != self.demands.subject:
+            return found
+        kind = sketch.things[number].kind
+        for other in (other for other, thing in enumerate(sketch.things) if thing.kind == kind and self.names(other)):
+            links = [edge.legs[0] for edge in sketch.path(number, other)]
+            is_there_and_back = len(links) == 2 and links[0] == links[1].turned()
+            found += self.names(other) * (is_there_and_back or self.demands.has("other"))
+        return found + [name for name in self.others if self.demands.has("other") and name.startswith(kind)]
 
     def _linked(self, edge: Edge) -> str:
-        sketch, end = self.sketch, self.sketch.things[edge.end]
-        for demand, owner in self._placed("test"):
-            far = (
-                owner if isinstance(owner, int) else max(owner, key=lambda number: len(sketch.path(edge.start, number)))
-            )
-            way = sketch.path(edge.start, far)
-            if (
-                self._is_summed(demand)
-                and way
-                and way[0].end == edge.end
-                and all(not sketch.things[e.end].origin for e in way[:-1])
-            ):
-                tests: list[str] = []
-                self._add(tests, demand, self._figure(demand, owner, edge.start, ""))
-                self.apart.discard(edge.end)
-                return tests[0]
-        is_denied = self._is_denied(edge) and bool(sketch.things[edge.start].origin or edge.start == self.root)
-        if any(owner == edge.end and self._is_of_another(demand, owner) for demand, owner in self._placed("rank")):
-            test = f"{self._step('', edge, [])} in {self._rows(edge.end, edge.start, ranked=True)}"
-        elif end.is_each:
-            test = " and ".join(
-                f"any({self._step('', edge, [f'this in {n}', *self._conditions(edge.end, edge)])})" for n in end.names
-            )
-            test += "".join(f" and not any({self._step('', edge, [f'this in {n}'])})" for n in end.but_not)
+        if self._picks(edge):
+            raise Unfit
+        tests, names = self.conditions(edge.end, edge), self.names(edge.end)
+        if edge.end in self.demands.each:
+            each = [f"any({self._step('', edge, [f'this in {name}', *tests])})" for name in names]
+            each += [f"not any({self._step('', edge, [f'this in {n}'])})" for n in self.names(edge.end, left_out=True)]
+            test = " and ".join(each)
         else:
-            test = f"any({self._step('', edge, self._conditions(edge.end, edge, with_names=True))})"
-        return f"not ({test})" if is_denied else test
+            test = f"any({self._step('', edge, tests)})"
+        return f"not ({test})" if edge.link in self.demands.denied else test

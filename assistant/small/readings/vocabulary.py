@@ -1,23 +1,24 @@
 """What a word or phrase can stand for: in a description, and in any question."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-import Stemmer
-
 from assistant.core.text import words
-from assistant.schema.description import Description, Link, Property, Step, Way, spoken
+from assistant.schema.description import Description, Link, Property, Way, spoken
 from assistant.schema.naming import FAMILY_NAME, GIVEN_NAME
+from assistant.small.readings import thesaurus
+from assistant.small.readings.stems import SMALL_WORDS, Key, key
 from assistant.tools import lexicon
 
-Key = tuple[str, ...]
-SMALL_WORDS = frozenset("a an the of in on at to for from with by as into is are has have was against".split())
-_PLACES = frozenset("address city town country location region".split())
-_PART_OF_A_NAME, _LAST_OF_A_NAME, _ANY_OF_ITS_TYPE = 0.5, 0.3, 0.3
+_LONGEST_VALUE = 4
+GROUNDS = ("exact", "head", "like", "type", "part", "like head", "akin", "like part", "near", "implied")
+"""Why a word may have a sense, the surest first. It is the name (`exact`), its last word (`head`), another of its words
+(`part`), in the thesaurus with one of those (`like`), a word for its `type`, spelt much like it (`akin`), or `near` in
+meaning. Or else the question needs it, and it is `implied`."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,24 @@ class Sense:
     name: str = ""
     """Of a property."""
     value: Any = None
-    cost: float = 0
-    read_as: str = ""
-    """Set where the word is not in the description, and was taken by its meaning."""
+    ground: str = "exact"
+    doubt: float = 0
+    """How much speaks against it, among senses of the same kind and ground."""
+    nearness: float = 0
+    """Of the word's meaning to its name, where it is not that name."""
 
     def described(self, description: Description) -> Property:
         return (self.link.properties if self.link else description.properties(self.entity))[self.name]
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        """The start of a way is no part of it, since "who invests" asks for companies and people alike."""
+        ends = ((step.name, step.back.name, step.end) for step in self.way[:1])
+        return (self.kind, "" if self.way else self.entity, id(self.link), self.name, str(self.value), *ends)
+
+
+Vocabulary = dict[Key, list[tuple[str, Sense]]]
+_Entries = Iterator[tuple[str, Sense]]
 
 
 @cache
@@ -49,112 +62,110 @@ def phrases(listed: str) -> list[Key]:
     return [tuple(phrase.split()) for phrase in listed.split("|")]
 
 
-@lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    """A producer is not the verb, nor an employee an employer."""
-    lemma = "number" if word in ("no", "nr", "num") else lexicon.lemma(word).lower()
-    return lemma if lemma.endswith(("er", "or", "ee")) else str(Stemmer.Stemmer("english").stemWord(lemma))
-
-
-def key(phrase: str) -> Key:
-    return tuple(stem(word) for word in words(spoken(phrase)) if word not in SMALL_WORDS)
-
-
 @lru_cache(maxsize=32)
-def vocabulary(description: Description, entities: tuple[str, ...]) -> dict[Key, list[tuple[str, Sense]]]:
+def vocabulary(description: Description, entities: tuple[str, ...]) -> Vocabulary:
     """Each sense with the phrase that it goes by."""
     found: dict[Key, dict[tuple[Any, ...], tuple[str, Sense]]] = {}
-    for entity in entities:
-        for phrase, sense in _of_entity(description, entity):
-            own = found.setdefault(key(phrase), {})
-            ends = [(step.name, step.end, step.link.verb) for step in sense.way]
-            same = (sense.kind, "" if ends else entity, id(sense.link), sense.name, sense.value, *ends)
-            # Companies and people both invest, and "who invests" asks for either.
-            way = (
-                (*own[same][1].way, *(step for step in sense.way if step not in own[same][1].way))
-                if same in own
-                else sense.way
-            )
-            own[same] = (phrase, replace(own[same][1] if same in own else sense, way=way))
+    entries = (entry for entity in entities for entry in _of_entity(description, entity))
+    for phrase, sense in sorted(entries, key=lambda entry: GROUNDS.index(entry[1].ground)):
+        own = found.setdefault(key(phrase), {})
+        said, first = own.get(sense.identity, (phrase, sense))
+        own[sense.identity] = (said, replace(first, way=(*first.way, *(s for s in sense.way if s not in first.way))))
     return {stems: _without_the_far_fetched(list(senses.values())) for stems, senses in found.items() if stems}
 
 
 def _without_the_far_fetched(senses: list[tuple[str, Sense]]) -> list[tuple[str, Sense]]:
-    """A word for an entity or a link is not also short for a property, as "order" would be for `unitsOnOrder`."""
-    is_taken = any(sense.kind in ("noun", "role", "verb") for _, sense in senses)
-    return [(phrase, sense) for phrase, sense in senses if not (is_taken and sense.cost >= _PART_OF_A_NAME - 0.2)]
+    """A word for an entity is not also short for a property, as "supplier" would be for `supplierID`."""
+    is_taken = any(sense.kind == "noun" and sense.ground in GROUNDS[:3] for _, sense in senses)
+    return [(phrase, sense) for phrase, sense in senses if not (is_taken and sense.ground.endswith("part"))]
 
 
-def _of_entity(description: Description, entity: str) -> Iterator[tuple[str, Sense]]:
-    described = description.entities[entity]
-    for phrase in (description.noun(entity), description.plural(entity), *described.words):
-        yield phrase, Sense("noun", entity)
-        yield from [(phrase.replace(" ", ""), Sense("noun", entity))] * (phrase.count(" ") == 1)
+def _called(name: str, given: Iterable[str], sense: Sense) -> _Entries:
+    """By its name, and by the words that its owner gave it or else by those of the thesaurus."""
+    parts = [word for word in words(name) if word not in (*SMALL_WORDS, "and", "or", "per") and len(word) > 1]
+    own = [(name, "exact"), *((word, "head" if word == parts[-1] else "part") for word in parts if parts[1:])]
+    others = [(word, "exact") for word in given if word]
+    for phrase, ground in () if others else own[:1] if sense.kind == "value" else own:
+        others += [(like, f"like {ground}".removesuffix(" exact")) for like in thesaurus.likes(phrase)]
+    return ((phrase, replace(sense, ground=ground)) for phrase, ground in (*own, *others) if len(phrase) > 1)
+
+
+def _of_entity(description: Description, entity: str) -> _Entries:
+    described, noun = description.entities[entity], description.noun(entity)
+    yield from _called(noun, described.words, Sense("noun", entity))
+    yield from ((phrase, Sense("noun", entity)) for phrase in (description.plural(entity), noun.replace(" ", "")))
+    if described.names == "person":
+        yield from ((word, Sense("noun", entity, ground="type")) for word in grammar()["somebody"].split("|"))
     for name, found in description.properties(entity).items():
         yield from _of_property(name, found, entity, None)
+        yield from () if name in (*described.name, described.key) else _of_values(name, found, entity, None)
     if described.names == "person" and len(described.name) == 2:
         for name, called in zip(described.name, (GIVEN_NAME, FAMILY_NAME), strict=True):
             yield from ((phrase, Sense("property", entity, name=name)) for phrase in called if phrase != "name")
     for way in description.ways[entity].values():
-        yield from _of_way(description, entity, way)
+        if way[0].back.end == entity:  # Otherwise it has the link only as a kind of a wider entity.
+            yield from _of_way(description, entity, way)
 
 
-def _of_way(description: Description, entity: str, way: Way) -> Iterator[tuple[str, Sense]]:
+def _verb(phrase: str, entity: str, way: Way, ground: str = "exact") -> tuple[str, Sense]:
+    particle = phrase.rpartition(" ")[2]
+    if particle == "by":  # The question's own "by" says whether it is passive.
+        entity, way, particle = way[0].end, tuple(step.back for step in way), ""
+    return phrase, Sense("verb", entity, way, value=particle * (particle in SMALL_WORDS), ground=ground)
+
+
+def _of_way(description: Description, entity: str, way: Way) -> _Entries:
     step, link = way[0], way[0].link
-    if step.back.end != entity:  # It has the link only as a kind of a wider entity.
-        return
-    roles = [step.noun, *(link.words if step.forward else link.inverse_words)]
-    for phrase in filter(None, roles):
-        if key(phrase) != key(description.noun(step.end)):
-            yield phrase, Sense("role", entity, way)
-    roles = [word for role in (link.noun, link.inverse_noun, *link.words) for word in words(role)]
-    for phrase in (link.verb, *link.verbs) if step.starts_at_subject else link.inverse_verbs:
-        is_a_role = (
-            phrase == link.verb and phrase.startswith(("is ", "has ")) and not set(roles).isdisjoint(words(phrase))
-        )
-        if not is_a_role:
-            particle = phrase.rpartition(" ")[2]
-            yield phrase, Sense("verb", entity, way, value=particle if particle in SMALL_WORDS else "")
-    if step.forward:
-        for name, found in link.properties.items():
-            yield from () if found.hidden else _of_property(name, found, entity, link)
+    given, role = link.words if step.forward else link.inverse_words, Sense("role", entity, way)
+    is_worded = bool(link.words or link.verbs)
+    if step.noun:
+        called = _called(step.noun, given or [step.noun] * is_worded, role)
+        yield from (entry for entry in called if key(entry[0]) != key(description.noun(step.end)))
+    yield from ((phrase, role) for phrase in given)
+    roles = {word for noun in (link.noun, link.inverse_noun, *link.words) for word in words(noun)}
+    is_a_role = link.verb.startswith(("is ", "has ")) and not roles.isdisjoint(words(link.verb))
+    for phrase in (*[link.verb] * (not is_a_role), *link.verbs) if step.starts_at_subject else link.inverse_verbs:
+        yield _verb(phrase, entity, way)
+    if not is_worded:
+        yield from _of_like_links(entity, way, is_a_role)
+    for name, found in link.properties.items() if step.forward else ():
+        yield from () if found.hidden else _of_property(name, found, entity, link)
+        yield from () if found.hidden else _of_values(name, found, entity, link)
 
 
-def _of_property(name: str, found: Property, entity: str, link: Link | None) -> Iterator[tuple[str, Sense]]:
-    def sense(kind: str, cost: float = 0, value: Any = None) -> Sense:
-        return Sense(kind, entity, link=link, name=name, cost=cost + 0.05 * bool(found.formula or link), value=value)
+def _of_like_links(entity: str, way: Way, is_a_role: bool) -> _Entries:
+    step, verb, back = way[0], way[0].link.verb, tuple(step.back for step in way)
+    for relation in thesaurus.relations(verb, step.noun) if step.starts_at_subject else ():
+        for start, own, verbs, nouns in ((entity, way, "verbs", "object"), (step.end, back, "reverse", "subject")):
+            yield from (_verb(phrase, start, own, "like") for phrase in relation[verbs])
+            yield from ((phrase, Sense("role", start, own, ground="like")) for phrase in relation[nouns])
+    if step.starts_at_subject and not is_a_role:
+        _, sense = _verb(verb, entity, way)
+        yield from (entry for entry in _called(verb, (), replace(sense, value="")) if entry[1].ground != "exact")
 
-    kind, own = "adjective" if found.type == "flag" else "property", words(spoken(name))
-    for phrase in filter(None, (spoken(name), found.noun.removeprefix("number of "), *found.words)):
-        yield phrase, sense(kind, 0.5 * (phrase == "name"), True if found.type == "flag" else None)
-    parts = [word for word in own if word not in SMALL_WORDS]
-    for word in parts if parts[1:] and found.type != "flag" else ():
-        yield word, sense(kind, _LAST_OF_A_NAME if word == parts[-1] else _PART_OF_A_NAME)
+
+def _of_values(name: str, found: Property, entity: str, link: Link | None) -> _Entries:
+    for value in found.values if not found.long else ():
+        if any(map(str.isalpha, value)) and len(words(value)) <= _LONGEST_VALUE:
+            yield from _called(spoken(value), (), Sense("value", entity, link=link, name=name, value=value))
+
+
+def _of_property(name: str, found: Property, entity: str, link: Link | None) -> _Entries:
+    is_flag, own = found.type == "flag", spoken(name)
+    sense = Sense("adjective" if is_flag else "property", entity, link=link, name=name, value=is_flag or None)
+    yield from _called(own, (found.noun.removeprefix("number of "), *found.words), sense)
     if found.type in ("year", "date"):
-        for word in ("year", "date"):
-            yield word, sense("property", _ANY_OF_ITS_TYPE, "year" if (word, found.type) == ("year", "date") else None)
-        yield from [("month", sense("property", _ANY_OF_ITS_TYPE, "month"))] * (found.type == "date")
-    ends = [(found.high, True), (found.low, False)]
-    for scale in grammar()["scales"]:
-        by_name = found.type == "number" and not set(own).isdisjoint(scale.get("words", "").split("|"))
-        if by_name or found.type in scale.get("types", ()):
-            ends += [(scale["high"].split("|"), True), (scale["low"].split("|"), False)]
-    forms = ((form, is_high) for listed, is_high in ends for word in listed for form in _degrees(word))
-    yield from ((form, sense("adjective", value=is_high)) for form, is_high in forms)
+        yield "date", replace(sense, ground="type")
+        for part in ("year", "month")[: 1 + (found.type == "date")]:
+            yield part, replace(sense, ground="type", value=part if found.type == "date" else None)
+    ends = [(word, end is found.high, "exact") for end in (found.high, found.low) for word in end]
+    if not ends and found.type in ("number", "year", "date"):
+        names = [own, *words(own), *thesaurus.likes(own), *["date"] * (found.type != "number")]
+        ends = [(word, is_high, "type") for word, is_high in thesaurus.adjectives(names)]
+    for word, is_high, ground in ends:
+        yield from ((form, replace(sense, kind="adjective", value=is_high, ground=ground)) for form in _degrees(word))
 
 
 def _degrees(adjective: str) -> list[str]:
     stems = (adjective, adjective.removesuffix("e"), adjective + adjective[-1], adjective.removesuffix("y") + "i")
-    return [adjective, *(stem + "er" for stem in stems if lexicon.is_ordinary(stem + "est"))]
-
-
-def places(description: Description, entity: str) -> list[str]:
-    """The links and properties that say where one is."""
-    ways = description.ways[entity].items()
-    linked = [name for name, way in ways if is_place(description, way[0])]
-    return linked + [name for name in description.properties(entity) if spoken(name).rpartition(" ")[2] in _PLACES]
-
-
-def is_place(description: Description, step: Step) -> bool:
-    is_named_so = description.noun(step.end).rpartition(" ")[2] in _PLACES
-    return step.forward and (is_named_so or description.entities[step.end].names in ("place", "country"))
+    return [adjective, *(stem + end for stem in stems if lexicon.is_ordinary(stem + "est") for end in ("er", "est"))]

@@ -1,0 +1,1 @@
+"""What the weights of the small profile's readings are learned from, and how."""

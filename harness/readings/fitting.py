@@ -12,7 +12,7 @@ _PULL = 0.7
 """Of each weight towards zero."""
 _LEAST_GRAPHS = 2
 """A feature that fewer graphs have could only learn their own words."""
-_LEAST_WEIGHT = 0.02
+_LEAST_WEIGHT = 0.04
 _MOST_READINGS = 50
 
 

@@ -1,6 +1,8 @@
 """The words that set a condition on a property or a count, or deny one."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
 
 from assistant.core.text import words
 from assistant.schema.description import spoken
@@ -114,6 +116,11 @@ def of_needing(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[
         yield demands, []
 
 
+def _is_listed_with(wording: Wording, first: Use, other: Use) -> bool:
+    is_joined = wording.joint(other.word.at) in ("and", "or", "nor", ",")
+    return is_joined and other.word.group == "name" and other.thing == first.thing
+
+
 def of_denial(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
     """It denies a test, a name or a link, by one of the next words."""
     at, sketch = use.word.at, demands.sketch
@@ -131,8 +138,9 @@ def of_denial(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[D
             if test.at == word.at and not test.is_denied:
                 tests = (*demands.tests[:number], test._replace(is_denied=True), *demands.tests[number + 1 :])
                 yield demands._replace(tests=tests), cues("test")
-        if word.group == "name" and len(sketch.naming(target.thing)) > 1:
-            names = [one.word.at for one in later if one.thing == target.thing and one.word.group == word.group]
+        if word.group == "name" and (use.word.kind == "except" or len(sketch.naming(target.thing)) > 1):
+            listed = takewhile(partial(_is_listed_with, wording, target), sketch.uses[word.at + 1 :])
+            names = [word.at, *(one.word.at for one in listed)]
             yield demands._replace(left_out=demands.left_out | {*names}), cues("name")
         if word.leg and (legs := sketch.things[target.link].legs)[1:] and legs[-1].link == word.leg.link:
             yield demands._replace(left_out=demands.left_out | {word.at}), cues("beside")

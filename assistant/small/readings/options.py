@@ -68,6 +68,8 @@ def likeliest(search: Search, given: dict[str, t.Term], least: float) -> list[Re
 
 
 def _gist(args: dict[str, Any]) -> str:
+    if args["rows"] == "input" and len(args) == 2 and "(" not in (column := ", ".join(args.get("columns", "("))):
+        args = {"rows": f"input.{column}"}  # "Their CEOs" may as well be listed alone as beside them.
     is_one = args["rows"].endswith(("')", "'))"))
     figures = [column for column in args.get("columns", ()) if is_one or "(" in column]
     return str(args | {"columns": figures}).replace("count_links", "count")

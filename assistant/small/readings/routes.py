@@ -62,7 +62,11 @@ class Routes:
             every = [route for entity in start for route in self._from((entity,), end)]
             shortest = min((len(route) for route in every if route[0][0].start != route[0][0].end), default=1)
             near = [route for route in every if len(route) <= shortest + 1]
-            self._found[start, end] = sorted(near, key=self._strangeness)[:_MOST]
+            best = sorted(near, key=self._strangeness)[:_MOST]
+            # In "the towns of Ostrel's suppliers", the name comes before the link that leads to it.
+            onward = [route for route in self._from(end[:1], end) if not route[1:] and route[0][0].end == end[:1]]
+            is_other = not self.description.overlap(start, end)
+            self._found[start, end] = best + [(*best[0], *route) for route in onward if best and is_other]
         return self._found[start, end]
 
     def rivals(self, leg: Leg) -> int:

@@ -164,7 +164,7 @@ class Sets:
         tests += self.tests(own, number)
         edges = (edge for edge in self.sketch.around(number) if edge.link not in (besides, by.link if by else NONE))
         tests += [self._linked(edge) for edge in edges if self._is_a_condition(edge)]
-        return tests + [f"this not in {name}" for name in self._ruled_out(number)]
+        return tests + [f"this not in {name}" for name in dict.fromkeys(self._ruled_out(number))]
 
     def tests(self, tests: list[Test], number: int, of: str = "") -> list[str]:
         """Two values of one property are a choice, whatever word joins them."""

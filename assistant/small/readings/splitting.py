@@ -13,7 +13,7 @@ _BETWEEN_PARTS = re.compile(
     re.IGNORECASE,
 )
 _OPENING = re.compile(
-    rf"for e(ach|very)\b[^,?;]*,|(?!\W*({_ASKS})\b)[^,?;]*(, \d{{4}})?,(?!.*\b(its?|they|their|he|she|his|her)\b)",
+    rf"(for e(ach|very)|by)\b[^,?;]*,|(?!\W*({_ASKS})\b)[^,?;]*(, \d{{4}})?,(?!.*\b(its?|they|their|he|she|his|her)\b)",
     re.IGNORECASE,
 )
 """What stands before a question, as in "In 2021, how many", is no part of its own."""

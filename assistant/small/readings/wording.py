@@ -134,7 +134,16 @@ class Wording:
         phrase = self.phrases[at]
         ending = next((end for end in ("ed", "ing", "ly", "est", "er") if phrase.text.endswith(end)), "")
         is_inflected = lexicon.lemma(phrase.text) != phrase.text
-        return "name" if phrase.is_firm else "s" if phrase.is_plural else ending or "ed" * is_inflected
+        is_a_set = any(sense.name == "set" for sense in phrase.senses[:1])
+        return (
+            "s"
+            if is_a_set
+            else "name"
+            if phrase.is_firm
+            else "s"
+            if phrase.is_plural
+            else ending or "ed" * is_inflected
+        )
 
     def usual(self, at: int) -> str:
         """What a phrase most likely is, whatever the reading."""

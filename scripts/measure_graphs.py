@@ -83,7 +83,7 @@ async def measure(cases: list[dict], writes_cypher: bool) -> None:
     verdicts = Counter()
     with TemporaryDirectory() as folder:
         async with Assistant(runs_in=Path(folder)) as assistant, open_graph(Settings(), Graph, print) as graph:
-            told = await schema(graph)
+            told = await schema(graph) if writes_cypher else ""
             for case in cases:
                 answering = (
                     by_cypher(assistant, graph, told, case) if writes_cypher else by_the_assistant(assistant, case)

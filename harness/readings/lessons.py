@@ -7,6 +7,7 @@ as that query. A question with no right call asks for what its graph lacks, or f
 
 import gzip
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,9 +47,12 @@ class _Recorded:
         )
 
 
-async def read(meanings: Meanings) -> list[Lesson]:
+async def read(meanings: Meanings, graphs: Collection[str] = ()) -> list[Lesson]:
+    """Of these graphs, or of all."""
     lessons = []
     for graph in map(json.loads, gzip.decompress(LESSONS.read_bytes()).splitlines()):
+        if graphs and graph["name"] not in graphs:
+            continue
         given = graph.get("description")
         description = Description.model_validate(given) if given else companies.shipped()
         known = vocabulary(description, tuple(description.shown))

@@ -160,6 +160,18 @@ async def test_a_type_that_joins_several_pairs_is_stated_by_the_link_of_each(emp
     assert sorted(map(wording.edges, result.rows)) == ["Tern docks at North", "Tern has an engine"]
 
 
+async def test_nodes_without_a_name_property_are_named_and_keyed_by_what_tells_them_apart(empty_graph):
+    await empty_graph.write(
+        "UNWIND range(1, 500) AS n "
+        "CREATE (:Server {serverId: n, hostname: 'web' + n, os: 'Linux', patched: 1700000000 + n})"
+    )
+    await empty_graph.write("UNWIND ['Mary Okonkwo', 'John Lindqvist'] AS name CREATE (:Payee {name: name})")
+    read = await Toolbox(empty_graph).description()
+    server = read.entities["Server"]
+    assert (server.name, server.key, server.properties["patched"].type) == (["hostname"], "serverId", "date")
+    assert (server.names, read.entities["Payee"].names) == ("thing", "person")
+
+
 async def test_it_is_kept_for_the_next_process_and_read_again_when_the_schema_changes(
     empty_graph, tmp_path, monkeypatch
 ):
@@ -178,3 +190,10 @@ async def test_it_is_kept_for_the_next_process_and_read_again_when_the_schema_ch
     assert list((await Describer(file=file).of(empty_graph)).ways["Boat"]) == ["quays"]
     file.write_text("{", encoding="utf-8")
     assert list((await Describer(file=file).of(empty_graph)).entities) == ["Boat", "Quay"]
+
+
+async def test_a_figure_of_a_large_set_does_not_run_out_of_memory(empty_graph):
+    await empty_graph.write("UNWIND range(1, 40000) AS n CREATE (:Reading {size: n})")
+    call = Call(tool="find", args={"rows": "Reading", "columns": ["count(rows)", "max(rows.size)"]})
+    (row,) = (await Toolbox(empty_graph).call(call)).rows
+    assert (row["count"], row["max_size"]) == (40_000, 40_000)

@@ -42,6 +42,9 @@ ASKED = {
     f"<-[:HAS_SUPPLIER]-{org('Nvidia', 'p')}",
     "What does Satya Nadella's company own?": "(:Person {name: 'Satya Nadella'})<-[:HAS_CEO|HAS_BOARD_MEMBER]-()"
     "-[:HAS_SUBSIDIARY]->(n)",
+    "companies with 500000 employees or more": "(n:Organization) WHERE n.nbrEmployees >= 500000",
+    "Which countries are Nvidia's suppliers in?": f"{org('Nvidia')}-[:HAS_SUPPLIER]->()"
+    "-[:IN_CITY]->()-[:IN_COUNTRY]->(n)",
     "companies with over 500k staff": "(n:Organization) WHERE n.nbrEmployees > 500000",
 }
 
@@ -62,9 +65,14 @@ async def test_each_part_of_a_question_is_answered(ask):
 
 
 @pytest.mark.parametrize(
-    "question", ["Who is Microsoft's chief technology officer?", "Which of Apple's suppliers are unionised?"]
+    "question",
+    [
+        "Who is Microsoft's chief technology officer?",
+        "Which of Apple's suppliers are unionised?",
+        "What is the median revenue of Apple's suppliers?",
+    ],
 )
-async def test_a_word_that_the_graph_cannot_account_for_is_never_dropped(ask, question):
+async def test_a_condition_that_the_graph_lacks_is_not_dropped(ask, question):
     result = await ask(question)
     assert result.status != "complete"
     assert result.gaps
@@ -85,6 +93,7 @@ async def test_nothing_is_looked_up_if_the_model_takes_no_reading(ask, model):
         (["Who runs Apple?", "What about Nvidia?"], "Jensen Huang", "Tim Cook"),
         (["Who owns GitHub?", "Who runs that company?"], "Satya Nadella", "CEO of GitHub"),
         (["Who runs Apple?", "Who runs Nvidia and what is its revenue?"], "Nvidia", "Apple"),
+        (["Who supplies Nvidia?", "Which is the biggest?"], "Samsung", "Walmart"),
         (["Who runs Apple?", "And Zorblat?", "Who are its suppliers?"], "Zorblat", "Apple"),
     ],
 )
@@ -121,6 +130,9 @@ async def test_a_reading_of_any_words_is_a_call_that_the_tool_accepts(ask, words
         ("between 1 and 5 billion", [(">=", 10**9), ("<=", 5 * 10**9)]),
         ("$2.5bn or more", [(">=", 2_500_000_000)]),
         ("before the 1990s", [("<", 1990)]),
+        ("2018 or newer", [(">=", 2018)]),
+        ("between january 2008 and the end of 2009", [(">=", "2008-01"), ("<=", 2009)]),
+        ("since the start of 2015", [(">=", 2015)]),
         ("5th of march 2021", [("==", "2021-03-05")]),
     ],
 )

@@ -12,9 +12,11 @@ _NUMBERS = {word: number for number, word in enumerate(NUMBER_WORDS)} | {"fiftee
 _NUMBERS |= {"forty": 40, "fifty": 50, "dozen": 12, "hundred": 100, "single": 1, "once": 1, "twice": 2}
 _NUMBER = re.compile(r"([$€£]?)(-?\d[\d,]{0,25}(?:\.\d{1,9})?)([a-z]{0,3})(\+?)")
 _DAY = re.compile(r"\d{4}-\d\d(-\d\d)?")
+_UP_TO = ("and", "to", "until")
 _UNITS = ("day", "week", "month", "year")
 _MONTHS = {name[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 9)}
-_OR = {"more": ">=", "later": ">=", "above": ">=", "higher": ">=", "less": "<=", "fewer": "<=", "earlier": "<="}
+_OR = dict.fromkeys("more later above higher greater over newer after".split(), ">=")
+_OR |= dict.fromkeys("less fewer earlier below lower under before".split(), "<=")
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def read(tokens: list[str], at: int) -> tuple[Amount, int] | None:
     signs = ((sign, phrase) for sign, listed in grammar()["bounds"].items() for phrase in phrases(listed))
     sign, phrase = next(((s, p) for s, p in signs if tuple(tokens[at : at + len(p)]) == p), ("", ()))
     start = at + len(phrase)
-    while sign and tokens[start : start + 1] in (["the"], ["year"]):
+    while sign and tokens[start : start + 1] in (["the"], ["year"]) and not _value(tokens, start):
         start += 1
     if decade := re.fullmatch(r"(\d\d)?(\d0)s", "".join(tokens[start : start + 1])):
         year = int(decade[1] or 19) * 100 + int(decade[2])
@@ -81,8 +83,13 @@ def read(tokens: list[str], at: int) -> tuple[Amount, int] | None:
     ), end
 
 
+def _goes_on(tokens: list[str], at: int) -> bool:
+    """As in "or more than" and "or after 2020"."""
+    return tokens[at : at + 1] == ["than"] or bool(_value(tokens, at))
+
+
 def is_widening(tokens: list[str], at: int) -> bool:
-    return tokens[at] == "or" and "".join(tokens[at + 1 : at + 2]) in _OR and tokens[at + 2 : at + 3] != ["than"]
+    return tokens[at] == "or" and "".join(tokens[at + 1 : at + 2]) in _OR and not _goes_on(tokens, at + 2)
 
 
 def _looking_back(tokens: list[str], at: int) -> tuple[Amount, int] | None:
@@ -94,6 +101,8 @@ def _looking_back(tokens: list[str], at: int) -> tuple[Amount, int] | None:
 def _value(tokens: list[str], at: int) -> tuple[float | str, bool, int, int] | None:
     """A number or a period, whether it is money, where it ends, and its power of ten."""
     word, after = "".join(tokens[at : at + 1]), "".join(tokens[at + 1 : at + 2])
+    if word == "the" and after in ("start", "beginning", "end") and tokens[at + 2 : at + 3] == ["of"]:
+        return _value(tokens, at + 3) if (tokens[at - 1] in _UP_TO) == (after == "end") else None
     if _DAY.fullmatch(word):
         return word, False, at + 1, 0
     if day := _spelt_day(tokens, at):

@@ -63,10 +63,9 @@ def of_amount(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[D
     for target, cues in targets(wording, demands, use, "amount"):
         earlier = (test.figure for test in demands.tests if is_same(test.figure.use, target) and test.figure.total)
         figure, word = next(earlier, demands.figure(target)), target.word
-        is_list = bool(word.type and word.sense.name and word.sense.described(wording.description).many)
-        if is_list or figure.is_count:
+        if word.is_list or figure.is_count:
             fits = sort in ("bare", "bound") and word.group != "name"
-            figure = figure._replace(total="length") if is_list else figure
+            figure = figure._replace(total="length") if word.is_list else figure
         elif word.type == "text":
             fits = amount.is_bare and word.kind == "property" and word.at == at - 1
         else:
@@ -74,7 +73,9 @@ def of_amount(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[D
                 amount.may_be_a_time or amount.bounds[0][0] == "%" if word.type != "number" else not amount.is_a_period
             )
         if fits and word.type != "flag" and _has_its_unit(wording, at, target):
-            form = f"{{0}} == {literal(use.word.text)}" if word.type == "text" and not is_list else amount.test("{0}")
+            form = (
+                f"{{0}} == {literal(use.word.text)}" if word.type == "text" and not word.is_list else amount.test("{0}")
+            )
             yield tested(demands, use, figure, form), [*cues, (ANYWHERE, f"amount {sort} {word.type or word.group}")]
 
 

@@ -27,19 +27,15 @@ class Expresser(Sets):
     def _is_a_choice(self, use: Use) -> bool:
         """Whether an "or" before a word is in the call. It must never become "and"."""
         at = use.word.at
-        if not {"or", "nor"} & {*self.wording.phrases[at].gap} or -at in self.held or not use.word.stands_for:
-            return (
-                use.word.kind not in ("amount", "text") or -at in self.held or "or" not in self.wording.phrases[at].gap
-            )
+        if not {"or", "nor"} & {*self.wording.phrases[at].gap} or at in self.chosen:
+            return True
+        if not use.word.stands_for:
+            return use.word.kind not in ("amount", "text", "fillers")
         if use.word.leg:
             return self.sketch.things[use.link].is_either and bool(self.sketch.things[use.link].legs[1:])
-        is_denied = (
-            any(edge.link in self.demands.denied for edge in self.sketch.around(use.thing))
-            if use.thing != NONE
-            else False
-        )
+        links = {edge.link for edge in self.sketch.around(use.thing)} if use.thing != NONE else set()
         names = self.names(use.thing) + self.names(use.thing, left_out=True) if use.word.kind == "name" else []
-        return bool(names[1:]) and (use.thing not in self.demands.each or is_denied)
+        return bool(names[1:]) and (use.thing not in self.demands.each or bool(links & self.demands.denied))
 
     def _is_of_all(self, figure: Figure) -> bool:
         """Whether it is one figure for the subject's whole set."""

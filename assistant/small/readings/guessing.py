@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA, Prefix
 from assistant.core.evidence import Call, Mention
 from assistant.core.text import words
 from assistant.schema.description import Description
-from assistant.small.readings.senses import Phrase
+from assistant.small.readings.senses import DENYING, Phrase
 from assistant.small.readings.stems import key
 from assistant.small.readings.vocabulary import Sense, Vocabulary, grammar
 from assistant.tools import lexicon
@@ -40,7 +40,12 @@ def respelt(text: str, mentions: Sequence[Mention], known: Vocabulary) -> str:
     choices = sorted(word for word in own if len(word) > 2 and lexicon.is_ordinary(word))
 
     def mended(found: re.Match[str]) -> str:
-        if found[0] in names or found[0] in own or lexicon.is_known(found[0]):
+        if (
+            found[0] in names
+            or found[0] in own
+            or lexicon.is_known(DENYING.sub("", found[0]))
+            or lexicon.is_known(found[0])
+        ):
             return found[0]
         near = process.extractOne(found[0], choices, scorer=OSA.distance, score_cutoff=1 + (len(found[0]) > 8))
         return near[0] if near else found[0]

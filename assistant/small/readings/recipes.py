@@ -32,7 +32,12 @@ def of_phrases(description: Description, phrases: list[Phrase]) -> list[Reading]
     def only(*allowed: str) -> bool:
         return len(named) == len(subjects) and all(own & {*allowed, "fillers"} for own in kinds)
 
-    if any("report" in own for own in kinds) and not is_asked and (subjects or groups):
+    # Later on, the word may be the graph's own, as in "who reports to".
+    wants_a_report = any(
+        "report" in own and (phrase is phrases[0] or not any(s.entity and s.ground == "exact" for s in phrase.senses))
+        for phrase, own in zip(rest, kinds, strict=True)
+    )
+    if wants_a_report and not is_asked and (subjects or groups):
         topic = " ".join(phrase.text for phrase in rest if phrase.is_unread)
         return [_report(description, subjects, groups, topic)]
     if subjects[1:] and any("compare" in own for own in kinds) and only("compare", "how", "asking"):

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     r"|[^\W\d_]+?(?=n't\b)|[^\W\d_]+\d*|[<>]=?|#(?= )|[=,:;?()/&.+%-]|(?<=s)'(?=\s)",
     re.IGNORECASE,
 )
+DENYING = re.compile("^(un|non|in)(?=.{4})")
 _ASKING = ("who", "whom", "what", "which", "where", "when", "whose")
 _LONGEST_PHRASE = 5
 
@@ -200,7 +201,7 @@ def _longest(said: list[str], at: int, known: Vocabulary, is_first: bool) -> tup
 def _by_its_letters(piece: Key, known: Vocabulary) -> list[Sense]:
     """ "Unverified" denies a flag, and "primary care physician" spells out PCP."""
     if not piece[1:]:
-        senses = known.get(key(rest), []) if (rest := re.sub("^(un|non|in)", "", piece[0])) != piece[0] else []
+        senses = known.get(key(rest), []) if (rest := DENYING.sub("", piece[0])) != piece[0] else []
         return [
             replace(s, value=False)
             for _, s in senses

@@ -21,6 +21,8 @@ class Sets:
     """The link that the rows must be reached by, since its own properties are asked for."""
     held: set[int] = field(default_factory=set)
     """The places of the tests that the expressions have."""
+    chosen: set[int] = field(default_factory=set)
+    """The places of the words whose "or" they have."""
 
     @cached_property
     def sketch(self) -> Sketch:
@@ -48,12 +50,8 @@ class Sets:
         if figure.is_count and path:
             is_of_links = figure.use.thing == NONE and _DIFFERENT.isdisjoint(self.wording.gap(figure.use.word.at))
             return f"{'count_links' if is_of_links else 'count'}({path})"
-        if not figure.is_count and figure.is_summed and path:
-            return (
-                f"count({path}.{self.read(figure)})"
-                if figure.total == "count"
-                else f"{figure.total}({path}, {self.read(figure)})"
-            )
+        if figure.is_summed and path:
+            return f"{figure.total}({path}{'.' if figure.total == 'count' else ', '}{self.read(figure)})"
         if figure.is_summed or (figure.per and path):
             raise Unfit
         return f"{path}.{self.read(figure)}".lstrip(".")
@@ -167,38 +165,32 @@ class Sets:
         return tests + [f"this not in {name}" for name in dict.fromkeys(self._ruled_out(number))]
 
     def tests(self, tests: list[Test], number: int, of: str = "") -> list[str]:
-        """Two values of one property are a choice, whatever word joins them."""
         found: list[str] = []
         tests = sorted(tests, key=lambda test: test.at)
         for before, test in zip([None, *tests], tests, strict=False):
             self.held.add(test.at)
             figure = test.figure
             text = test.form.format(self.figure(figure, number, of) if figure.is_summed else self.read(figure))
-            text = f"not ({text})" if test.is_denied else text
-            is_other = bool(
-                before and is_same(before.figure.use, figure.use) and " == " in before.form and " == " in test.form
-            )
-            is_list = bool(
-                figure.use.word.sense.name
-                and figure.use.word.type
-                and figure.use.word.sense.described(self.wording.description).many
-            )
-            said = (
-                {word for phrase in self.wording.phrases[before.at + 1 : test.at + 1] for word in phrase.gap}
-                if before
-                else set()
-            )
-            if before and before.is_denied and (is_other or "or" in said) and not test.is_denied:
-                found.append(f"not ({text})")
-                self.held.update(range(-test.at, -before.at))
-            elif before and ("or" in said or (is_other and not is_list and not test.is_denied)):
-                if "or" not in said and self.demands.has("both"):
-                    raise Unfit
-                found.append(f"({found.pop()} or {text})")
-                self.held.update(range(-test.at, -before.at))
+            if before and self._are_choices(before, test):
+                self.chosen.update(range(before.at + 1, test.at + 1))
+                if not before.is_denied:
+                    text = f"({found.pop()} or {f'not ({text})' if test.is_denied else text})"
+                found.append(f"not ({text})" if before.is_denied else text)  # "Not red or blue" denies both.
             else:
-                found.append(text)
+                found.append(f"not ({text})" if test.is_denied else text)
         return found
+
+    def _are_choices(self, one: Test, other: Test) -> bool:
+        """Two values of one property are, whatever word joins them."""
+        if any("or" in phrase.gap for phrase in self.wording.phrases[one.at + 1 : other.at + 1]):
+            return True
+        use = other.figure.use
+        are_values = is_same(one.figure.use, use) and " == " in one.form and " == " in other.form
+        if not are_values or other.is_denied or (use.word.is_list and not one.is_denied):
+            return False
+        if self.demands.has("both") or "between" in self.wording.gap(one.at):
+            raise Unfit
+        return True
 
     def _ruled_out(self, number: int) -> list[str]:
         sketch, found = self.sketch, self.names(number, left_out=True) * (not self.names(number))

@@ -41,6 +41,7 @@ class Word:
     type: str = ""
     """Of a property."""
     leg: Leg | None = None
+    is_list: bool = False
     cues: list[Cue] = field(default_factory=list)
     test: "Word | None" = None
     """For a value that stands for the things that have it, as "contractors" does."""
@@ -205,9 +206,11 @@ class Wording:
     def _word(self, at: int, sense: Sense) -> Word:
         is_property = bool(sense.entity) and (sense.kind == "linked" or (bool(sense.name) and sense.kind != "name"))
         stands_for = "" if not sense.entity else "property" if is_property else "link" if sense.way else "thing"
-        kind = sense.described(self.description).type if is_property and sense.name else "number" * is_property
+        described = sense.described(self.description) if is_property and sense.name else None
+        kind: str = described.type if described else "number" * is_property
         kind = {"month": "text", "year": "year"}.get(sense.value, kind) if sense.kind == "property" else kind
-        word = Word(at, self.phrases[at].text, sense, stands_for, kind, Leg.of(sense.way) if sense.way else None)
+        leg, is_list = Leg.of(sense.way) if sense.way else None, bool(described and described.many)
+        word = Word(at, self.phrases[at].text, sense, stands_for, kind, leg, is_list)
         word.cues.extend(self._of_a_sense(word))
         return word
 

@@ -210,8 +210,8 @@ async def _write(state: RunState, services: Services, emit: Emit) -> None:
 
 
 def _spare_tokens(state: RunState, services: Services) -> int:
-    """What may go on writing sections side by side: half of what is left, since review and repair are to come."""
-    return budget.tokens_left(services.settings, state) // 2 if services.side_by_side else 0
+    """What may go on writing sections side by side: not all that is left, since review and repair are to come."""
+    return budget.tokens_left(services.settings, state) * 3 // 5 if services.side_by_side else 0
 
 
 async def _review(state: RunState, services: Services, emit: Emit) -> None:

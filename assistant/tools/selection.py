@@ -17,6 +17,8 @@ from assistant.tools.vocabulary import MAX_LIMIT
 
 PERIODS = ("month", "year")
 MAX_ROWS = 100
+MAX_ASKED_ROWS = 250
+"""Of a list for which a `limit` asks."""
 DEFAULT_ROWS = 20
 _CHARACTERS = 2000
 
@@ -101,15 +103,16 @@ async def read(graph: Graph, selection: Selection, shaping: Shaping) -> Page:
         return await _grouped(graph, selection, shaping)
     if shaping.aggregate:
         return await _whole(graph, selection, shaping)
-    found = await _page(graph, selection, shaping, min(shaping.limit or selection.limit or selection.cap, MAX_ROWS))
+    most = MAX_ASKED_ROWS if shaping.limit else MAX_ROWS
+    found = await _page(graph, selection, shaping, min(shaping.limit or selection.limit or selection.cap, most))
     rows: list[Row] = []
     tied = 0
     for at, thing in enumerate(_capped(found["rows"])):
-        if len(rows) < MAX_ROWS:  # A person has a row for each role.
+        if len(rows) < most:  # A person has a row for each role.
             rows += selection.finish([thing])
             tied = found["tied"][at] if at < len(found["tied"] or ()) else 0  # Those without a value come last.
     total = selection.total if rows and selection.total else found["total"]
-    return Page(rows[:MAX_ROWS], total, found["unknown"] if _key(selection, shaping) else 0, tied)
+    return Page(rows[:most], total, found["unknown"] if _key(selection, shaping) else 0, tied)
 
 
 async def tie_notes(graph: Graph, selection: Selection, shaping: Shaping) -> list[str]:

@@ -11,7 +11,6 @@ from harness.peers.workload import INDUSTRY, MONTH, Workload, compact, key_of
 
 Json = dict[str, Any]
 _Call = tuple[str, Json]
-_MOST_ROWS = 100
 # The reference report's prose, each sentence with its stance and words of the rows that it cites.
 _PROFILE, _CLOUD, _CENTERS = "leadership", "beats cloud revenue estimates", "expands data center footprint"
 _INQUIRY, _CURRENCY = "faces European bundling inquiry", "warns on currency headwinds"
@@ -158,21 +157,15 @@ def _every_row(workload: Workload) -> list[_Call]:
     name, size = workload.company["name"], {tool: len(rows) for tool, rows in workload.rows.items()}
     return [
         ("query_company", {"company_name": name}),
-        *_all("companies_in_industry", size["companies_in_industry"] + 1, 20, industry=INDUSTRY),
-        *_all("search_news", size["search_news"], 5, company_name=name),
-        *_all("analyze_relationships", size["analyze_relationships"], 20, company_name=name),
-        *_all("people_at_company", size["people_at_company"], 30, company_name=name),
+        _all("companies_in_industry", size["companies_in_industry"] + 1, 20, industry=INDUSTRY),
+        _all("search_news", size["search_news"], 5, company_name=name),
+        _all("analyze_relationships", size["analyze_relationships"], 20, company_name=name),
+        _all("people_at_company", size["people_at_company"], 30, company_name=name),
     ]
 
 
-def _all(tool: str, rows: int, shown_unasked: int, **args: Any) -> list[_Call]:
-    """A list too long for one result is read from both ends."""
-    if rows <= _MOST_ROWS:
-        return [(tool, args | ({"limit": rows} if rows > shown_unasked else {}))]
-    return [
-        (tool, args | {"order_by": "name", "limit": _MOST_ROWS}),
-        (tool, args | {"order_by": "name", "ascending": False, "limit": rows - _MOST_ROWS}),
-    ]
+def _all(tool: str, rows: int, shown_unasked: int, **args: Any) -> _Call:
+    return (tool, args | ({"limit": rows} if rows > shown_unasked else {}))
 
 
 def _handle(request: Request, text: str) -> str:

@@ -31,12 +31,12 @@ class Towards(Search):
 
     @cached_property
     def names(self) -> set[str]:
-        entities = self.wording.description.entities.values()
+        entities = self.phrasing.description.entities.values()
         return {*re.findall(r"\w+", json.dumps(self.right)), *(name for one in entities for name in one.name)}
 
     @cached_property
     def routes(self) -> Routes:
-        return _Along(self.wording.description, self.wording.named, names=self.names)
+        return _Along(self.phrasing.description, self.phrasing.named, names=self.names)
 
     def senses(self, at):
         def is_used(word) -> bool:

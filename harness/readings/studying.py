@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from assistant.small.readings.implying import with_implied
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.searching import Search
 from assistant.small.readings.weighing import Scales
-from assistant.small.readings.wording import Wording
 from harness.readings.fitting import Pool
 from harness.readings.guiding import Towards, form
 from harness.readings.lessons import Lesson
@@ -36,15 +36,15 @@ class Notes:
 
 
 def study(lesson: Lesson, notes: Notes, weights: Mapping[str, float]) -> Notes:
-    wording = Wording(lesson.description, with_implied(lesson.description, lesson.phrases))
-    search, right = Search(wording, weights=weights), set(map(form, lesson.right))
-    search.scales = scales = _Watched(wording.surroundings, weights)
-    pool = notes.whole or Pool(lesson.graph, wording.surroundings, tuple(search.of_none))
+    phrasing = Phrasing(lesson.description, with_implied(lesson.description, lesson.phrases))
+    search, right = Search(phrasing, weights=weights), set(map(form, lesson.right))
+    search.scales = scales = _Watched(phrasing.surroundings, weights)
+    pool = notes.whole or Pool(lesson.graph, phrasing.surroundings, tuple(search.of_none))
     found = list(islice(search.readings(), _STUDIED))
     best = found[0] if found and found[0].score > scales.weigh(search.of_none) else None
     is_learned = form(best.value[1]) in right if best else not right
     if right and not notes.right and not any(form(one.value[1]) in right for one in found):
-        found += islice(Towards(wording, weights=weights, right=lesson.right).readings(), 2 * _STUDIED)
+        found += islice(Towards(phrasing, weights=weights, right=lesson.right).readings(), 2 * _STUDIED)
     pool.readings |= {_joined(one.cues): form(one.value[1]) in right for one in found}
     pool.trim(scales)
     steps = {_joined(cues): cues for cues in (*notes.right, *(one.cues for one in found))}

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
 from assistant.core.draft import Draft, Sentence, Shape
-from assistant.core.evidence import Row, ToolResult, whole
+from assistant.core.evidence import ToolResult, whole
 from assistant.models.chat import Message, ask, estimate_tokens
-from assistant.report.describe import Description
 from assistant.research.agents import briefing
 from assistant.research.agents.turn import Turn, compact, dialogue, lines
 from assistant.research.prompts import prompt
@@ -28,6 +27,7 @@ _BESIDE = (
     "section that describes its kind; a summary or a conclusion names it in a few words."
 )
 _IDS = ("company_id", "person_id", "article_id")
+"""Code prints a report's IDs in its appendix, and each would cost the writer more tokens than the row's name."""
 
 
 @dataclass(frozen=True)
@@ -185,12 +185,6 @@ def tokens_to_write(turn: Turn, commission: Commission) -> int:
     return sum(estimate_tokens(message["content"]) for message in messages) + _REPLY_TOKENS // 2
 
 
-def _without_ids(about: Description, row: Row, handle: str, characters: int) -> list[str]:
-    """Code prints a report's IDs in its appendix, and each would cost the writer more tokens than the row's name."""
-    kept = row if about.result.origin else {name: value for name, value in row.items() if name not in _IDS}
-    return briefing.with_columns(about, kept, handle, characters)
-
-
 def _messages(turn: Turn, commission: Commission, repair: str) -> tuple[list[Message], bool]:
     """The request, and whether some of the rows had to be left out of it."""
     state, evidence, specialist = turn.state, turn.evidence, turn.roster.specialist(commission.writer)
@@ -208,7 +202,7 @@ def _messages(turn: Turn, commission: Commission, repair: str) -> tuple[list[Mes
     )
     system, window = prompt("analyst", needs=_MAY_ASK), turn.model.context_tokens
     room = window - estimate_tokens(system + request) - min(_REPLY_TOKENS, window // 4)
-    show = _without_ids if commission.sections else briefing.with_columns
+    show = partial(briefing.in_a_list, _IDS if commission.sections else ())
     rows, left_out = briefing.fitted(list(map(whole, commission.results)), evidence, state.user_words, room, show)
     return dialogue(system, [], f"{rows}\n\n{request}"), left_out
 

@@ -1,6 +1,6 @@
 """The run as models read it: what was found for those who plan, and the rows themselves for those who write."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from assistant.core.evidence import Citation, Evidence, Mention, Row, ToolResult, passage, whole
@@ -12,14 +12,16 @@ from assistant.models.chat import estimate_tokens
 from assistant.report import wording
 from assistant.report.describe import Description, LaidOut
 from assistant.research.agents.turn import compact, lines
+from assistant.tools.selection import MAX_ASKED_ROWS
 
 Lines = Callable[[Description, Row, str, int], list[str]]
 """A row with its handle, cut to so many characters a text."""
 
 # What is tried, in order, until the rows fit: the characters of a text, and the rows of a result.
 _FITS = (
-    (20_000, 100),
-    (4000, 100),
+    (20_000, MAX_ASKED_ROWS),
+    (4000, MAX_ASKED_ROWS),
+    (1200, MAX_ASKED_ROWS),
     (1200, 100),
     (600, 100),
     (600, 20),
@@ -32,6 +34,7 @@ _FITS = (
 _FOUND_TOKENS = 4000
 _FOUND_ROWS = (30, 12, 6, 3, 1, 0)
 _LATEST = 24
+_LONG_LIST = 25
 _LONGEST_FOUND = 120
 _BODY = ("text", "content", "summary", "person_summary", "motto")
 _NOISE = ("url", "score", "length", "cut", "relationships", "edges")
@@ -125,17 +128,26 @@ def _remarks(result: ToolResult) -> str:
     return "".join(f"; {one_line(remark, 200)}" for remark in read)
 
 
-def _columns(result: ToolResult, row: Row, characters: int) -> str:
+def _kept(result: ToolResult, row: Row, without: Collection[str]) -> Row:
     is_own, chosen = bool(result.origin), result.layout.columns if result.layout else {}
     kept = {
         name: value
         for name, value in row.items()
-        if is_own or name in chosen or not (value in (None, "", []) or name in _NOISE)
+        if is_own or (name not in without and (name in chosen or not (value in (None, "", []) or name in _NOISE)))
     }
     if kept.get("distance") == 1 and not is_own:
         del kept["distance"]
-    link = wording.edges(row) + " " if row.get("edges") and not is_own else ""
-    return link + compact(_cut(kept, characters))
+    return kept
+
+
+def _columns(
+    result: ToolResult, row: Row, characters: int, without: Collection[str] = (), like: Row | None = None
+) -> str:
+    """Only its values, if it has the keys of `like`."""
+    kept = _kept(result, row, without)
+    is_alike = like is not None and list(kept) == list(_kept(result, like, without))
+    link = wording.edges(row) + " " if row.get("edges") and not result.origin else ""
+    return link + compact(_cut(list(kept.values()) if is_alike else kept, characters))
 
 
 def _cut(value: Any, characters: int) -> Any:
@@ -152,6 +164,14 @@ def _cut(value: Any, characters: int) -> Any:
 
 def with_columns(about: Description, row: Row, handle: str, characters: int) -> list[str]:
     return [f"{handle} {_columns(about.result, row, characters)}"]
+
+
+def in_a_list(without: Collection[str], about: Description, row: Row, handle: str, characters: int) -> list[str]:
+    """For whole results. A long one repeats its keys only now and then, or where they change."""
+    rows, at = about.result.rows, int(handle.rpartition(".")[2]) - 1
+    like = rows[at - 1] if len(rows) > _LONG_LIST and at % _LONG_LIST else None
+    note = ["(An array has the keys of the last object above it.)"] * (len(rows) > _LONG_LIST and not at)
+    return [*note, f"{handle} {_columns(about.result, row, characters, without, like)}"]
 
 
 def fitted(

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.sketch import NONE, Sketch, Use
 from assistant.small.readings.weighing import ANYWHERE, Cue
-from assistant.small.readings.wording import Wording
 
 NUMERIC = ("number", "year", "date")
 
@@ -90,7 +90,7 @@ def is_same(one: Use, other: Use) -> bool:
     return one.thing == other.thing and (one.thing != NONE or one.link == other.link)
 
 
-def targets(wording: Wording, demands: Demands, by: Use, what: str) -> Iterator[tuple[Use, list[Cue]]]:
+def targets(phrasing: Phrasing, demands: Demands, by: Use, what: str) -> Iterator[tuple[Use, list[Cue]]]:
     """Each property, thing and link that an operator could bear on, by the nearest of its words."""
     uses, at, seen = demands.sketch.uses, by.word.at, list[Use]()
     for use in sorted(uses, key=lambda use: abs(use.word.at - at - 0.4)) if not by.word.stands_for else [by]:
@@ -104,7 +104,7 @@ def targets(wording: Wording, demands: Demands, by: Use, what: str) -> Iterator[
         target = word.type or word.group
         facts = [
             f"{side} {between} {target}",
-            f"{side} {between} {wording.joint(last)}",
+            f"{side} {between} {phrasing.joint(last)}",
             f"{word.group} {word.trust}",
             f"{target} {demands.taken(use)} {demands.figure(use).total}",
             f"{target} {use.thing == 0} {demands.sketch.things[use.thing].state * (use.thing != NONE)}",

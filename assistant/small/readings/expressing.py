@@ -27,7 +27,7 @@ class Expresser(Sets):
     def _is_a_choice(self, use: Use) -> bool:
         """Whether an "or" before a word is in the call. It must never become "and"."""
         at = use.word.at
-        if not {"or", "nor"} & {*self.wording.phrases[at].gap} or at in self.chosen:
+        if not {"or", "nor"} & {*self.phrasing.phrases[at].gap} or at in self.chosen:
             return True
         if not use.word.stands_for:
             return use.word.kind not in ("amount", "text", "fillers")
@@ -132,7 +132,7 @@ class Expresser(Sets):
                 raise Unfit
             columns.append(" / ".join(columns))  # As in "the ratio of revenue to staff".
         by = self._column(rank.figure) if rank and rank.thing == subject else ""
-        own = self.wording.description.entities[self.sketch.things[subject].kind[0]].name
+        own = self.phrasing.description.entities[self.sketch.things[subject].kind[0]].name
         columns, rows = [column for column in dict.fromkeys(columns) if [column] != own], self.rows(subject)
         if self.is_just_one(subject) and self.lead == NONE and (by or not columns):
             raise Unfit  # Nobody ranks a single thing, or asks for it by its own name.

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from assistant.small.readings.demands import NUMERIC, Demands, Figure, is_same
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.sketch import NONE, Use
 from assistant.small.readings.weighing import ANYWHERE, Choice, Cue
-from assistant.small.readings.wording import Wording
 
 SEVERAL = 5
 
 
-def subjects(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
+def subjects(phrasing: Phrasing, demands: Demands) -> Iterator[Choice[Demands]]:
     """A thing, or a property whose values make groups."""
     sketch = demands.sketch
     spoken = [use for use in sketch.uses if use.word.stands_for]
@@ -19,11 +19,11 @@ def subjects(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
         if thing.state != "passed":
             state = "names" if sum(use.word.group == "name" for use in own) > 1 else thing.state
             is_first = spoken[0].thing == number
-            yield demands._replace(subject=number), _of_subject(wording, demands, number, own, f"{state} {is_first}")
+            yield demands._replace(subject=number), _of_subject(phrasing, demands, number, own, f"{state} {is_first}")
     seen: list[Use] = []
     for use in (use for use in spoken if use.word.kind == "property" or use.word.type == "flag"):
         is_ranked = demands.rank and is_same(demands.rank.figure.use, use) and use.word.type not in NUMERIC
-        is_for_each = demands.has("per") or "by" in wording.gap(use.word.at) or use.word.type in ("text", "year")
+        is_for_each = demands.has("per") or "by" in phrasing.gap(use.word.at) or use.word.type in ("text", "year")
         if is_for_each and (is_ranked or not demands.taken(use)) and not any(is_same(use, other) for other in seen):
             seen.append(use)
             figures = [*demands.figures, *([demands.rank.figure] if demands.rank else [])]
@@ -31,8 +31,8 @@ def subjects(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
             ends = (use.link, sketch.things[use.link].parent) if use.thing == NONE else (use.thing,)
             number = min(ends, key=lambda end: len(sketch.path(towards, end)))
             own = [one for one in spoken if is_same(one, use)]
-            cues = _of_subject(wording, demands, number, own, f"key {use is spoken[0]}")
-            entity = wording.description.entities[use.word.sense.entity]
+            cues = _of_subject(phrasing, demands, number, own, f"key {use is spoken[0]}")
+            entity = phrasing.description.entities[use.word.sense.entity]
             if use.thing == NONE or (use.word.sense.name != entity.key and [use.word.sense.name] != entity.name):
                 yield (
                     demands._replace(subject=number, key=use),
@@ -40,8 +40,8 @@ def subjects(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
                 )
 
 
-def _of_subject(wording: Wording, demands: Demands, number: int, own: list[Use], state: str) -> list[Cue]:
-    sketch, entity = demands.sketch, wording.description.entities[demands.sketch.things[number].kind[0]]
+def _of_subject(phrasing: Phrasing, demands: Demands, number: int, own: list[Use], state: str) -> list[Cue]:
+    sketch, entity = demands.sketch, phrasing.description.entities[demands.sketch.things[number].kind[0]]
     places, sort = [use.word.at for use in own], state.partition(" ")[0]
 
     def stand(figure: Figure) -> str:
@@ -54,9 +54,9 @@ def _of_subject(wording: Wording, demands: Demands, number: int, own: list[Use],
     nouns = [use for use in sketch.uses if use.word.group in ("noun", "role", "asking") and use.word.stands_for]
     earlier = len({use.thing for use in nouns if use.thing != number and use.word.at < min(places, default=99)})
     asked = [use for use in sketch.uses if use.word.type and not demands.taken(use)]
-    facts = [f"{state} {wording.opening}", f"{sort} earlier {min(earlier, 2)} {bool(pers)}", f"{sort} each {each}"]
+    facts = [f"{state} {phrasing.opening}", f"{sort} earlier {min(earlier, 2)} {bool(pers)}", f"{sort} each {each}"]
     facts += [f"{state} {one} {each if each == 'none' else each != 4}" for one in shape or ["plain"]]
-    facts += [f"{sort} {entity.names} {wording.opening * wording.opening.startswith('who')}"]
+    facts += [f"{sort} {entity.names} {phrasing.opening * phrasing.opening.startswith('who')}"]
     facts += [f"{sort} asked {use.thing == number} {use.word.at < min(places, default=0)}" for use in asked]
     facts += [f"{sort} limit {bool(demands.limit)} {bool(demands.rank)}", f"{state} {own[0].word.group if own else ''}"]
     facts += [f"{sort} {use.word.trust}" for use in own[:1]]
@@ -65,11 +65,11 @@ def _of_subject(wording: Wording, demands: Demands, number: int, own: list[Use],
     return [*around, *((ANYWHERE, f"subject {fact}") for fact in facts)]
 
 
-def ranked(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
+def ranked(phrasing: Phrasing, demands: Demands) -> Iterator[Choice[Demands]]:
     """Whether a rank orders the rows or picks some other thing, and what makes one figure of many."""
     rank, sketch, subject = demands.rank, demands.sketch, demands.subject
     if rank is None:
-        yield from _with_a_count(wording, demands)
+        yield from _with_a_count(phrasing, demands)
         return
     figure, cue = rank.figure, sketch.uses[rank.at].word
     path = sketch.path(subject, sketch.owner(figure.use, subject))
@@ -86,7 +86,7 @@ def ranked(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
             [use.word for use in sketch.naming(thing)] if thing != subject or not demands.key else [demands.key.word]
         )
         word = min(named, key=lambda one: abs(one.at - rank.at), default=None)
-        form = "none" if word is None else "s" * wording.phrases[word.at].is_plural + "who" * (word.kind == "asking")
+        form = "none" if word is None else "s" * phrasing.phrases[word.at].is_plural + "who" * (word.kind == "asking")
         side = "none" if word is None else f"{word.at > rank.at} {min(abs(word.at - rank.at), 3)}"
         for total in totals:
             how = f"{thing == subject} {'own' if is_own else 'given' if figure.is_summed else total}"
@@ -99,7 +99,7 @@ def ranked(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
                 yield demands._replace(rank=new, limit=limit), cues
 
 
-def _with_a_count(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
+def _with_a_count(phrasing: Phrasing, demands: Demands) -> Iterator[Choice[Demands]]:
     """In "staff per office" and "pay per office", no word says to count or to add up."""
     yield demands, []
     if demands.figures or not (demands.key or demands.has("per")):
@@ -111,7 +111,7 @@ def _with_a_count(wording: Wording, demands: Demands) -> Iterator[Choice[Demands
             yield demands._replace(figures=(Figure(use, total),)), [(use.word.at, f"unasked {total}")]
 
 
-def shown(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+def shown(phrasing: Phrasing, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
     """Whether a word asks for a column. A thing that is none is a condition."""
     sketch, word = demands.sketch, use.word
     is_settled = demands.taken(use) or any(is_same(use, one) for one in (*demands.shown, *filter(None, [demands.key])))
@@ -131,16 +131,16 @@ def shown(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Deman
         yield demands._replace(shown=(*demands.shown, use)), cues
 
 
-def of_names(wording: Wording, demands: Demands) -> Iterator[Choice[Demands]]:
+def of_names(phrasing: Phrasing, demands: Demands) -> Iterator[Choice[Demands]]:
     """Whether the rest holds of each of several names, and whether a condition on a name is the question itself."""
     sketch = demands.sketch
     for number in range(len(sketch.things)):
         names = [use for use in sketch.naming(number) if use.word.group == "name"]
         if names[1:] and number != demands.subject:
-            facts = f"{demands.has('both')} {wording.joint(names[-1].word.at)}"
+            facts = f"{demands.has('both')} {phrasing.joint(names[-1].word.at)}"
             yield demands, [(ANYWHERE, f"names either {facts}")]
             yield demands._replace(each=frozenset({number})), [(ANYWHERE, f"names each {facts}")]
             return
     yield demands, []
     if sketch.things[demands.subject].state == "name" and not (demands.rank or demands.figures or demands.shown):
-        yield demands._replace(is_whether=True), [(ANYWHERE, "whether"), (ANYWHERE, f"whether {wording.opening}")]
+        yield demands._replace(is_whether=True), [(ANYWHERE, "whether"), (ANYWHERE, f"whether {phrasing.opening}")]

@@ -15,14 +15,15 @@ from assistant.core.text import listed
 from assistant.query import checking
 from assistant.query import terms as t
 from assistant.query.words import Wording
-from assistant.schema.description import Description, spoken
+from assistant.schema.description import Description
 from assistant.small.readings.demands import Demands
 from assistant.small.readings.implying import with_implied
+from assistant.small.readings.owning_up import guesses
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.searching import Search
 from assistant.small.readings.senses import Phrase
 from assistant.small.readings.vocabulary import Sense
 from assistant.small.readings.weighing import Weighed
-from assistant.small.readings.wording import Wording as Words
 from assistant.tools.catalog import finder
 
 MOST_PHRASES = 30
@@ -52,7 +53,7 @@ def of_phrases(
     """The likeliest first, or none if no reading is likely enough. `others` are the names that "other" rules out."""
     if len(phrases) > MOST_PHRASES:
         return []
-    return likeliest(Search(Words(description, with_implied(description, phrases)), others), given, _SURE_ENOUGH)
+    return likeliest(Search(Phrasing(description, with_implied(description, phrases)), others), given, _SURE_ENOUGH)
 
 
 def likeliest(search: Search, given: dict[str, t.Term], least: float) -> list[Reading]:
@@ -68,8 +69,9 @@ def likeliest(search: Search, given: dict[str, t.Term], least: float) -> list[Re
 
 
 def _gist(args: dict[str, Any]) -> str:
-    if args["rows"] == "input" and len(args) == 2 and "(" not in (column := ", ".join(args.get("columns", "("))):
-        args = {"rows": f"input.{column}"}  # "Their CEOs" may as well be listed alone as beside them.
+    match args:
+        case {"rows": "input", "columns": [column], **rest} if not rest and "(" not in column:
+            args = {"rows": f"input.{column}"}  # "Their CEOs" may as well be listed alone as beside them.
     is_one = args["rows"].endswith(("')", "'))"))
     figures = [column for column in args.get("columns", ()) if is_one or "(" in column]
     return str(args | {"columns": figures}).replace("count_links", "count")
@@ -77,7 +79,7 @@ def _gist(args: dict[str, Any]) -> str:
 
 def _readings(search: Search, given: dict[str, t.Term]) -> Iterator[Reading]:
     """Each with the odds of all the ways to arrive at it."""
-    description, ways = search.wording.description, dict[str, list[Weighed[tuple[Demands, dict[str, Any]]]]]()
+    description, ways = search.phrasing.description, dict[str, list[Weighed[tuple[Demands, dict[str, Any]]]]]()
     for one in search.readings():
         ways.setdefault(str(one.value[1]), []).append(one)
     odds = {call: sum(exp(one.score) for one in own) for call, own in ways.items()}
@@ -87,27 +89,7 @@ def _readings(search: Search, given: dict[str, t.Term]) -> Iterator[Reading]:
             said, nodes = in_words(description, args, given)
             answer = Sense("name", nodes.kind[0], value=f"({args['rows']})", name="set")
             calls = (Call(tool=finder(description), args=args),)
-            yield Reading(said, calls, "lookup", odds[call], answer, tuple(_guesses(search.wording, demands)))
-
-
-def _guesses(wording: Words, demands: Demands) -> Iterator[tuple[str, str]]:
-    description = wording.description
-    for word in (use.word for use in demands.sketch.uses):
-        sense = word.sense
-        if word.kind == "fillers" and not any(
-            not one.entity or one.ground == "exact" for one in wording.phrases[word.at].senses
-        ):
-            yield word.text.strip(), ""
-        elif word.kind != "name" and sense.ground.startswith(("like", "akin", "near")):
-            if sense.way:
-                yield word.text, (word.kind == "role" and sense.way[0].noun) or sense.way[0].link.verb
-            elif sense.name:
-                yield (
-                    word.text,
-                    sense.value if word.kind == "value" else sense.described(description).noun or spoken(sense.name),
-                )
-            else:
-                yield word.text, description.noun(sense.entity)
+            yield Reading(said, calls, "lookup", odds[call], answer, tuple(guesses(search.phrasing, demands)))
 
 
 def in_words(description: Description, args: dict[str, Any], given: dict[str, t.Term]) -> tuple[str, t.Nodes]:

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 from assistant.small.readings.conditions import tested
 from assistant.small.readings.demands import NUMERIC, Demands, Figure, Rank, is_same, targets
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.sketch import NONE, Use
 from assistant.small.readings.vocabulary import Sense
 from assistant.small.readings.weighing import ANYWHERE, Choice
-from assistant.small.readings.wording import Word, Wording
+from assistant.small.readings.words import Word
 
 _LOW = ("least", "less", "first")
 
 
-def of_total(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+def of_total(phrasing: Phrasing, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
     kind = use.word.kind
-    for target, cues in targets(wording, demands, use, kind):
+    for target, cues in targets(phrasing, demands, use, kind):
         old, word = demands.figure(target), target.word
         if old.is_count:
             totals = ["avg" if "avg" in (kind, old.total) else "count"] * (word.group != "name")
@@ -29,7 +30,7 @@ def of_total(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[De
             yield demands._replace(figures=figures), [*cues, (ANYWHERE, f"{kind} as {total} {word.type}")]
 
 
-def of_per(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+def of_per(phrasing: Phrasing, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
     """As in "revenue per employee". Any other is for a group, which the subject accounts for."""
     uses, at = demands.sketch.uses, use.word.at
     one, other = uses[at - 1], uses[at + 1]
@@ -47,13 +48,13 @@ def _is_high(by: Use, target: Use) -> bool:
     return ((by.word.kind not in _LOW) == (bool(adjective.sense.value) if adjective else True)) != is_long_ago
 
 
-def of_rank(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+def of_rank(phrasing: Phrasing, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
     word, rank = use.word, demands.rank
     what = "most" if word.kind in ("most", "least") else word.group
     if word.kind == "adjective" and not word.degree:
         yield demands, []
     if rank:  # A second word for it may say which end is meant, as in "the top five with the lowest price".
-        same = [cues for target, cues in targets(wording, demands, use, what) if is_same(target, rank.figure.use)]
+        same = [cues for target, cues in targets(phrasing, demands, use, what) if is_same(target, rank.figure.use)]
         is_vague = demands.sketch.uses[rank.at].word.kind in ("top", "sorted", "common")
         if same and (
             is_vague or word.kind in ("top", "sorted", "common") or _is_high(use, rank.figure.use) == rank.is_high
@@ -61,7 +62,7 @@ def of_rank(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Dem
             new = rank._replace(is_high=_is_high(use, rank.figure.use), at=word.at) if is_vague else rank
             yield demands._replace(rank=new), [*same[0], (ANYWHERE, f"rank again {what}")]
         return
-    for target, cues in targets(wording, demands, use, what):
+    for target, cues in targets(phrasing, demands, use, what):
         figure = demands.figure(target)
         if word.kind in ("first", "last"):
             fits = target.word.type in ("date", "year")
@@ -77,13 +78,13 @@ def of_rank(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Dem
                 yield demands._replace(rank=rank), [*cues, (word.at, "rank within a total")]
 
 
-def of_comparison(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+def of_comparison(phrasing: Phrasing, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
     """With another thing, as in "bigger than Ostrel", or among the names of one."""
     sketch, at = demands.sketch, use.word.at
     than = next((one.word.at for one in sketch.uses[at:] if one.word.kind == "than"), at)
     other = next((one for one in sketch.uses[than + 1 :] if one.word.stands_for), None)
     other = other if than > at or not use.word.text.endswith(("er", "more", "less")) else None
-    for target, cues in targets(wording, demands, use, "more"):
+    for target, cues in targets(phrasing, demands, use, "more"):
         figure = demands.figure(target)
         if not (target.word.type in NUMERIC or (figure.is_count and target.word.group != "name")):
             continue
@@ -112,7 +113,7 @@ def _bound(demands: Demands, target: Use, other: Use) -> str:
     )
 
 
-def of_likeness(wording: Wording, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
+def of_likeness(phrasing: Phrasing, use: Use, demands: Demands) -> Iterator[Choice[Demands]]:
     """As in "of the same colour as Ostrel"."""
     yield demands, []
     later = [one for one in demands.sketch.uses[use.word.at :] if one.word.stands_for]

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from assistant.small.readings.demands import Demands, Figure, Test, Unfit, is_same
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.sketch import NONE, Edge, Sketch, Use
-from assistant.small.readings.wording import Wording
 
 _DIFFERENT = frozenset({"distinct", "different", "unique"})
 
 
 @dataclass
 class Sets:
-    wording: Wording
+    phrasing: Phrasing
     demands: Demands
     others: Sequence[str] = ()
     """The names that "other" rules out, beside those of the question."""
@@ -48,7 +48,7 @@ class Sets:
         """As seen from a thing, or with `of` from the set of such things that goes by that name."""
         path = self.path(start, self.sketch.owner(figure.use, start), of)
         if figure.is_count and path:
-            is_of_links = figure.use.thing == NONE and _DIFFERENT.isdisjoint(self.wording.gap(figure.use.word.at))
+            is_of_links = figure.use.thing == NONE and _DIFFERENT.isdisjoint(self.phrasing.gap(figure.use.word.at))
             return f"{'count_links' if is_of_links else 'count'}({path})"
         if figure.is_summed and path:
             return f"{figure.total}({path}{'.' if figure.total == 'count' else ', '}{self.read(figure)})"
@@ -65,7 +65,7 @@ class Sets:
         return text
 
     def _step(self, before: str, edge: Edge, tests: list[str]) -> str:
-        ways, kind = self.wording.description.ways, self.sketch.things[edge.end].kind
+        ways, kind = self.phrasing.description.ways, self.sketch.things[edge.end].kind
         names = [f"{before}.{leg.name}".lstrip(".") for leg in edge.legs]
         ends = {step.end for leg in edge.legs for step in ways[leg.start[0]][leg.name]}
         tests = [f"this in {kind[0]}"] * (len(kind) == 1 and ends != set(kind) and not self.names(edge.end)) + tests
@@ -102,7 +102,7 @@ class Sets:
         return bool(demands.rank and demands.rank.thing == number) and (number != demands.subject or is_summed)
 
     def _is_a_set(self, number: int) -> bool:
-        return self.wording.description.entities[self.sketch.things[number].kind[0]].names not in ("thing", "person")
+        return self.phrasing.description.entities[self.sketch.things[number].kind[0]].names not in ("thing", "person")
 
     def _picks(self, edge: Edge) -> bool:
         return any(self._is_picked(one.end) for one in self.sketch.beyond(edge))
@@ -182,13 +182,13 @@ class Sets:
 
     def _are_choices(self, one: Test, other: Test) -> bool:
         """Two values of one property are, whatever word joins them."""
-        if any("or" in phrase.gap for phrase in self.wording.phrases[one.at + 1 : other.at + 1]):
+        if any("or" in phrase.gap for phrase in self.phrasing.phrases[one.at + 1 : other.at + 1]):
             return True
         use = other.figure.use
         are_values = is_same(one.figure.use, use) and " == " in one.form and " == " in other.form
         if not are_values or other.is_denied or (use.word.is_list and not one.is_denied):
             return False
-        if self.demands.has("both") or "between" in self.wording.gap(one.at):
+        if self.demands.has("both") or "between" in self.phrasing.gap(one.at):
             raise Unfit
         return True
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assistant.schema.description import Kind
 from assistant.small.readings.routes import Leg
-from assistant.small.readings.wording import Word
+from assistant.small.readings.words import Word
 
 NONE = -1
 

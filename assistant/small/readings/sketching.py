@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from assistant.schema.description import Kind, Step
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.routes import Leg, Route, Routes, narrowest, sides
 from assistant.small.readings.sketch import NONE, Sketch, Thing, Use
 from assistant.small.readings.weighing import ANYWHERE, Choice, Cue
-from assistant.small.readings.wording import Word, Wording
+from assistant.small.readings.words import Word
 
 _MOST_THINGS = 7
 _STATES = ("passed", "open", "noun", "name")
@@ -25,7 +26,7 @@ def _longest(word: Word) -> int:
 
 @dataclass
 class Sketcher:
-    wording: Wording
+    phrasing: Phrasing
     routes: Routes
     _route_cues: dict[Route, list[Cue]] = field(default_factory=dict)
 
@@ -36,7 +37,7 @@ class Sketcher:
             if not word.stands_for:
                 yield Sketch(sketch.things, (*sketch.uses, Use(word)), sketch.last), word.cues
                 continue
-            group, joint = word.group, self.wording.joint(word.at)
+            group, joint = word.group, self.phrasing.joint(word.at)
             for new, use, how, cues in self._placed(word, sketch):
                 if word.trust in ("near0", "near1") and (
                     "echo" in how or (word.stands_for == "thing" and how.startswith(("same noun", "same name")))
@@ -84,7 +85,7 @@ class Sketcher:
 
     def _narrowed(self, sketch: Sketch, number: int, kind: Kind) -> Sketch | None:
         thing = sketch.things[number]
-        common = narrowest(self.wording.description, thing.kind, kind)
+        common = narrowest(self.phrasing.description, thing.kind, kind)
         return sketch if common == thing.kind else sketch.changed(number, Thing(common, *thing[1:])) if common else None
 
     def _reach(self, sketch: Sketch, kind: Kind, word: Word, longest: int) -> Iterator[_Reached]:
@@ -115,7 +116,7 @@ class Sketcher:
 
     def _of_route(self, route: Route) -> list[Cue]:
         if route not in self._route_cues:
-            entities, named = self.wording.description.entities, self.wording.named
+            entities, named = self.phrasing.description.entities, self.phrasing.named
             facts = [f"route {len(route)}"]
             for legs in route:
                 sort = "any" if legs[1:] else "own" if legs[0].start == legs[0].end else self.routes.rivals(legs[0]) > 1
@@ -131,7 +132,7 @@ class Sketcher:
         """A flight "from" a place goes by its origin."""
         own = (side for legs in route if not legs[1:] for side in sides(legs[0].link))
         return [
-            (ANYWHERE, f"leg {side} {side[1:] in self.wording.gap(word.at)} {self.wording.joint(word.at)}")
+            (ANYWHERE, f"leg {side} {side[1:] in self.phrasing.gap(word.at)} {self.phrasing.joint(word.at)}")
             for side in own
         ]
 
@@ -174,6 +175,6 @@ class Sketcher:
                 new = Thing(kind, thing.state, thing.parent, legs, thing.is_either, True)
                 yield ends.changed(number, new), number, f"{'echo' if thing.is_said else 'said'} {stand}", []
             elif thing.is_said and word.leg and all(own.link != leg.link for own in thing.legs):
-                is_either = "or" in self.wording.phrases[word.at].gap
+                is_either = "or" in self.phrasing.phrases[word.at].gap
                 new = Thing(kind, thing.state, thing.parent, (*thing.legs, leg), is_either, True)
                 yield ends.changed(number, new), number, f"beside {stand}", []

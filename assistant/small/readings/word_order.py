@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from assistant.small.readings.phrasing import Phrasing
 from assistant.small.readings.sketch import NONE, Sketch, Use
 from assistant.small.readings.vocabulary import GROUNDS
 from assistant.small.readings.weighing import ANYWHERE, Choice, Cue
-from assistant.small.readings.wording import Wording
 
 
-def in_order(wording: Wording, sketch: Sketch) -> Iterator[Choice[Sketch]]:
+def in_order(phrasing: Phrasing, sketch: Sketch) -> Iterator[Choice[Sketch]]:
     if not sketch.things:
         return
     cues: list[Cue] = []
@@ -37,13 +37,13 @@ def in_order(wording: Wording, sketch: Sketch) -> Iterator[Choice[Sketch]]:
         if number and not thing.is_said:
             leg = thing.legs[0]
             sort = "any" if thing.legs[1:] else "own" if leg.start == leg.end else "one"
-            cues.append((ANYWHERE, f"unsaid {sort} {leg.link in wording.named}"))
+            cues.append((ANYWHERE, f"unsaid {sort} {leg.link in phrasing.named}"))
         legs = [edge.legs[0] for edge in sketch.around(number)]
         if len(legs) == 2 and legs[0].link == legs[1].link:  # Two things share it, or it is the middle of a chain.
-            is_shared = any(wording.usual(at) == "both" for at in range(len(sketch.uses)))
+            is_shared = any(phrasing.usual(at) == "both" for at in range(len(sketch.uses)))
             cues.append((ANYWHERE, f"between {legs[0].name == legs[1].name} {is_shared}"))
         if names and len(sketch.around(number)) > 1:
-            cues.append((ANYWHERE, f"through a name {wording.description.entities[thing.kind[0]].names}"))
+            cues.append((ANYWHERE, f"through a name {phrasing.description.entities[thing.kind[0]].names}"))
     yield sketch, cues
 
 

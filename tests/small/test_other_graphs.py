@@ -60,9 +60,9 @@ async def test_a_word_that_is_not_the_graphs_own_is_said_to_have_been_guessed(as
 
 
 async def test_a_word_that_was_passed_over_is_named(ask):
-    result = await ask("Which members ended up borrowing 'Amber Engine'?")
+    result = await ask("Which books did Ines Varga eventually write?")
     assert result.status == "complete"
-    assert "No condition was made of “ended”." in result.report
+    assert "No condition was made of “eventually”." in result.report
 
 
 @pytest.mark.parametrize("question", ["Which books are overdue?", "What is the shoe size of Ben Ruiz?"])

@@ -57,6 +57,12 @@ async def test_the_rows_are_those_of_the_question_in_cypher(ask, sample_graph, q
     assert (result.status, names(result)) == ("complete", expected)
 
 
+async def test_an_everyday_word_for_a_category_is_a_condition(ask):
+    found = names(await ask("chip companies in Taiwan"))
+    assert "TSMC" in found
+    assert "Foxconn" not in found
+
+
 async def test_each_part_of_a_question_is_answered(ask):
     result = await ask("Who leads Microsoft and where is it?")
     assert result.status == "complete"
@@ -93,6 +99,7 @@ async def test_nothing_is_looked_up_if_the_model_takes_no_reading(ask, model):
         (["Who runs Apple?", "What about Nvidia?"], "Jensen Huang", "Tim Cook"),
         (["Who owns GitHub?", "Who runs that company?"], "Satya Nadella", "CEO of GitHub"),
         (["Who runs Apple?", "Who runs Nvidia and what is its revenue?"], "Nvidia", "Apple"),
+        (["Who owns GitHub?", "What else does it own?"], "LinkedIn", "subsidiaries of GitHub"),
         (["Who supplies Nvidia?", "Which is the biggest?"], "Samsung", "Walmart"),
         (["Who runs Apple?", "And Zorblat?", "Who are its suppliers?"], "Zorblat", "Apple"),
     ],
@@ -130,6 +137,7 @@ async def test_a_reading_of_any_words_is_a_call_that_the_tool_accepts(ask, words
         ("between 1 and 5 billion", [(">=", 10**9), ("<=", 5 * 10**9)]),
         ("$2.5bn or more", [(">=", 2_500_000_000)]),
         ("before the 1990s", [("<", 1990)]),
+        ("20k+", [(">=", 20_000)]),
         ("2018 or newer", [(">=", 2018)]),
         ("between january 2008 and the end of 2009", [(">=", "2008-01"), ("<=", 2009)]),
         ("since the start of 2015", [(">=", 2015)]),

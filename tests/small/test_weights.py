@@ -30,4 +30,4 @@ def test_lessons_are_learned_from_no_weights_at_all(some):
         usable = [own for lesson, own in zip(some, notes, strict=True) if own.right or not lesson.right]
         weights = fit([pool for own in usable for pool in (own.whole, *own.losses)], weights)
         notes = [study(lesson, own, weights) for lesson, own in zip(some, notes, strict=True)]
-    assert before < 10 < 20 < sum(own.is_learned for own in notes)
+    assert before < 15 < 22 < sum(own.is_learned for own in notes)

@@ -35,9 +35,9 @@ async def test_a_top_five_is_five(ask):
 
 
 async def test_a_limit_above_what_is_shown_is_handed_on_whole(ask):
-    newest = {"company_name": "Loud", "limit": 250}
-    assert len((await ask("search_news", **newest)).rows) == 100
-    assert column(await ask("companies_in_article", input=inline("search_news", **newest)), "mentions") == [250]
+    newest = {"company_name": "Loud", "limit": 300}
+    assert len((await ask("search_news", **newest)).rows) == 250
+    assert column(await ask("companies_in_article", input=inline("search_news", **newest)), "mentions") == [300]
 
 
 async def test_the_nearest_articles_are_those_shown(ask):

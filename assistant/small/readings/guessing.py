@@ -77,7 +77,9 @@ async def with_guesses(
             end += 1  # Unknown words side by side may be one name, as in "soft drinks".
         whole = replace(phrases[at], text=" ".join(phrase.text for phrase in phrases[at:end]))
         named = await _named(toolbox, description, whole, found[-1:], phrases[end]) if _is_open(whole) else []
-        found.append(replace(whole, senses=(*named, *whole.senses * (end == at + 1))) if named else phrases[at])
+        is_a_lead_in = any("." in one.gap for one in phrases[end:-1])
+        senses = (*named, *whole.senses * (end == at + 1))
+        found.append(replace(whole, senses=senses, is_firm=not is_a_lead_in) if named else phrases[at])
         at = end if named else at + 1
     found = [replace(one, senses=(*one.senses, *_akin(known, one.text))) if _is_open(one) else one for one in found]
     found = await _with_near_senses(toolbox, description, known, found)
@@ -182,7 +184,7 @@ def _with_its_members(description: Description, phrase: Phrase, later: list[Phra
         return [phrase]
     senses = (Sense("noun", ways[0][0].end, ground="type"), Sense("fillers"))
     return [
-        replace(phrase, text=phrase.text.removesuffix("s") + " ", is_firm=phrase.is_firm or phrase.is_plural),
+        replace(phrase, text=phrase.text.removesuffix("s") + " "),
         Phrase("ones" if phrase.is_plural else "one", senses),
     ]
 

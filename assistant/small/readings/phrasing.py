@@ -28,6 +28,8 @@ class Phrasing:
             around += [f"article {word}" for word in phrase.gap[-1:] if word in _DETERMINERS]
             around.append(f"last {self.usual(at - 1) if at else 'none'} {bool(gap)}")
             around.append(f"next {self.usual(at + 1) if after is not phrase else 'none'} {bool(later)}")
+            around += ["in a lead-in"] * any({".", ":"} & {*one.gap} for one in self.phrases[at + 1 : -1])
+            around += ["in an afterthought"] * any("?" in one.gap for one in self.phrases[: at + 1])
             found.append(around)
         return found
 

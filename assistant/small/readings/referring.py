@@ -100,7 +100,7 @@ def resolved(description: Description, phrases: list[Phrase], referents: Sequenc
     for phrase in phrases:
         phrase, gap = replace(phrase, gap=gap + phrase.gap), ()
         whom = next((sense.value for sense in phrase.senses if sense.kind == "pronoun"), None)
-        is_pointed = phrase.text.endswith(" one")
+        is_pointed = phrase.text.endswith(" one") or [one.text for one in found] == ["what", "else"]
         likeliest = sorted(referents, key=lambda one: is_pointed and not one.is_answer)
         meant = _meant(description, whom, likeliest) if whom else None
         is_own = any(_is_a_thing(description, sense) for before in found for sense in before.senses[:1])

@@ -137,6 +137,7 @@ async def test_a_reading_of_any_words_is_a_call_that_the_tool_accepts(ask, words
         ("between 1 and 5 billion", [(">=", 10**9), ("<=", 5 * 10**9)]),
         ("$2.5bn or more", [(">=", 2_500_000_000)]),
         ("before the 1990s", [("<", 1990)]),
+        ("2019 onwards", [(">=", 2019)]),
         ("20k+", [(">=", 20_000)]),
         ("2018 or newer", [(">=", 2018)]),
         ("between january 2008 and the end of 2009", [(">=", "2008-01"), ("<=", 2009)]),

@@ -76,7 +76,10 @@ def read(tokens: list[str], at: int) -> tuple[Amount, int] | None:
     for after in (end, end + 1):  # A unit may stand between, as in "60 days or more".
         if not sign and after < len(tokens) and is_widening(tokens, after):
             sign, end = _OR[tokens[after + 1]], after + 2 if after == end else end
-    sign = sign or ">=" * (tokens[end - 1].endswith("+") or tokens[end : end + 2] == ["-", "plus"])
+    is_open = tokens[end - 1].endswith("+") or tokens[end : end + 2] == ["-", "plus"] or tokens[start] == "the"
+    if tokens[end : end + 1] in (["onward"], ["onwards"]):
+        is_open, end = True, end + 1
+    sign = sign or ">=" * is_open
     is_bare = not (sign or is_money or scale) and isinstance(value, int)
     return Amount(
         ((sign or "==", value),), is_money, bool({"more", "less", "fewer", "least"} & {*phrase}), is_bare

@@ -15,6 +15,7 @@ _HIGHEST = wordset("largest biggest highest greatest most top leading leads lead
 _LOWEST = wordset("smallest lowest fewest least oldest earliest last bottom worst")
 _RANKING = wordset("ranks ranked rank ranking comes place")
 _ADD_SUPPORT = "Add the rank to the support, as in `highest(r1, column)` or `rank(r1.2, r1, column)`."
+_LONGEST_TOP = 250
 
 
 def check_scope(case: Case) -> None:
@@ -218,9 +219,10 @@ def _places_claimed(case: Case, place: int, named: int) -> tuple[int, float]:
     before = sentence.skip(place - 1, wordset("-"), -1)
     if rank := ORDINALS.get(sentence.word(before)) or ORDINALS.get(sentence.word(place)):
         return rank, rank + max(named, 1) - 1
-    for other in (place - 1, place + 1):
+    is_after_its_noun = [sentence.word(place - 2), sentence.word(place - 1)] == ["with", "the"]
+    for other in (place - 1, place + 1, *[place - 4] * is_after_its_noun):  # As in "the 50 firms with the most".
         quantity = case.items[other].quantity if 0 <= other < len(case.items) else None
-        if quantity and not quantity.unit and 1 <= quantity.value <= 100 and other not in case.confirmed:
+        if quantity and not quantity.unit and 1 <= quantity.value <= _LONGEST_TOP and other not in case.confirmed:
             if named:
                 case.settle(other)
             return int(quantity.value) if sentence.word(place) in ("number", "no", "#") else 1, quantity.value

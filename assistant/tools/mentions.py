@@ -44,11 +44,8 @@ async def find(graph: Graph, description: Description, text: str) -> list[Mentio
         texts = [*quotes.values(), *single.values(), *(said for *_, said in stretches)]
         same = await same_values(graph, description, entities, texts)
         for first, last, said in stretches:
-            span, means = (
-                range(first, last + 1),
-                same.get(plain_value(said)) or same.get(plain_value(single.get(said, ""))),
-            )
-            means = means or _countries(said, known)
+            means = same.get(plain_value(said)) or same.get(plain_value(single.get(said, said)))
+            span, means = range(first, last + 1), means or _countries(said, known)
             if means and taken.isdisjoint(span) and _may_be_a_value(question, span):
                 found[question.tokens[first].start()] = _mention(description, said, means)
                 taken.update(span)

@@ -12,6 +12,7 @@ from assistant.models.chat import estimate_tokens
 from assistant.report import wording
 from assistant.report.describe import Description, LaidOut
 from assistant.research.agents.turn import compact, lines
+from assistant.tools.mentions import PART
 from assistant.tools.selection import MAX_ASKED_ROWS
 
 Lines = Callable[[Description, Row, str, int], list[str]]
@@ -67,6 +68,7 @@ def names(named: Sequence[Mention]) -> str:
     said = []
     for mention in named:
         values = [".".join(filter(None, [one.entity, one.link, one.property])) for one in mention.means if one.value]
+        values = [f"part of {value}" if PART in mention.kinds else value for value in values]
         said.append(
             f"{mention.text} ({' or '.join(dict.fromkeys(values)) or _SAID.get(mention.kinds[0], mention.kinds[0])})"
         )
@@ -169,8 +171,9 @@ def with_columns(about: Description, row: Row, handle: str, characters: int) -> 
 def in_a_list(without: Collection[str], about: Description, row: Row, handle: str, characters: int) -> list[str]:
     """For whole results. A long one repeats its keys only now and then, or where they change."""
     rows, at = about.result.rows, int(handle.rpartition(".")[2]) - 1
-    like = rows[at - 1] if len(rows) > _LONG_LIST and at % _LONG_LIST else None
-    note = ["(An array has the keys of the last object above it.)"] * (len(rows) > _LONG_LIST and not at)
+    is_long = len(rows) > _LONG_LIST and not passage(row)  # A row whose text was shown before is left out.
+    like = rows[at - 1] if is_long and at % _LONG_LIST and not passage(rows[at - 1]) else None
+    note = ["(An array has the keys of the last object above it.)"] * (is_long and not at)
     return [*note, f"{handle} {_columns(about.result, row, characters, without, like)}"]
 
 

@@ -19,7 +19,7 @@ _LIKE_A_SECRET = re.compile(
     r"\$(2[aby]|argon2|scrypt|pbkdf2)|eyJ[\w-]{8,}\.|-----BEGIN|sk-[\w-]{16,}|\w+://[^/\s]+:[^/\s]+@"
 )
 _LABELLING = re.compile(r"(id|code|zip|phone|fax|isbn|\bno|\bnumber|\bnr|\bkey|\bsku|\bref|\bversion)$")
-_MOMENT = re.compile(r"time|date|\b(at|on|ts|since|until|created|updated|modified|born)$|ed$")
+_MOMENT = re.compile(r"time|date|\b(at|on|ts|since|until|created|updated|modified|born)$|^(first|last) \w+ed$")
 _NUMBER = re.compile(r"\s*-?[$€£]?-?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d*)(\.\d+)?\s*")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
 _SLASHED = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d{4}")

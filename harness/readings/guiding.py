@@ -36,7 +36,7 @@ class Towards(Search):
 
     @cached_property
     def routes(self) -> Routes:
-        return _Along(self.phrasing.description, self.phrasing.named, names=self.names)
+        return _Along(self.phrasing.description, self.phrasing.named, self.phrasing.entities, names=self.names)
 
     def senses(self, at):
         def is_used(word) -> bool:

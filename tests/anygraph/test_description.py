@@ -163,12 +163,17 @@ async def test_a_type_that_joins_several_pairs_is_stated_by_the_link_of_each(emp
 async def test_nodes_without_a_name_property_are_named_and_keyed_by_what_tells_them_apart(empty_graph):
     await empty_graph.write(
         "UNWIND range(1, 500) AS n "
-        "CREATE (:Server {serverId: n, hostname: 'web' + n, os: 'Linux', patched: 1700000000 + n})"
+        "CREATE (:Server {serverId: n, hostname: 'web' + n, os: 'Linux', lastPatched: 1700000000 + n, "
+        "bytesUsed: 1700000000 + n})"
     )
     await empty_graph.write("UNWIND ['Mary Okonkwo', 'John Lindqvist'] AS name CREATE (:Payee {name: name})")
     read = await Toolbox(empty_graph).description()
     server = read.entities["Server"]
-    assert (server.name, server.key, server.properties["patched"].type) == (["hostname"], "serverId", "date")
+    assert (
+        server.name,
+        server.key,
+    ) == (["hostname"], "serverId")
+    assert [server.properties[name].type for name in ("lastPatched", "bytesUsed")] == ["date", "number"]
     assert (server.names, read.entities["Payee"].names) == ("thing", "person")
 
 

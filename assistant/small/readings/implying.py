@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from assistant.schema.description import Description, Link, Property, spoken
+from assistant.schema.touching import MOST_ENTITIES
 from assistant.small.readings.senses import Phrase
 from assistant.small.readings.vocabulary import Sense
 
@@ -36,7 +37,7 @@ class _About:
     @cached_property
     def beside(self) -> list[str]:
         ends = (step.end for name in self.named for way in self.description.ways[name].values() for step in way)
-        return list(dict.fromkeys(ends))
+        return list(dict.fromkeys(ends))[:MOST_ENTITIES]
 
     def implied(self, sense: Sense, phrase: Phrase, before: Phrase) -> Iterator[Sense]:
         entities, asked = self.description.shown, sense.value if sense.kind == "asking" else ""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assistant.schema.description import Description
+from assistant.schema.touching import touched
 from assistant.small.readings.senses import Phrase
 from assistant.small.readings.vocabulary import GROUNDS
 from assistant.tools import lexicon
@@ -61,6 +62,11 @@ class Phrasing:
         senses = [sense for sense in self.phrases[at].senses if sense.ground in GROUNDS[:4]]
         closed = [sense.kind for sense in senses if sense.kind not in (*_OF_THE_GRAPH, "fillers", "text")]
         return closed[0] if closed else senses[0].kind if senses else "unknown"
+
+    @cached_property
+    def entities(self) -> list[str]:
+        """All of a small graph's, and of a large one's those that the question touches."""
+        return touched(self.description, " ".join(phrase.text for phrase in self.phrases), self.named)
 
     @cached_property
     def opening(self) -> str:

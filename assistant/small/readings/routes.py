@@ -49,11 +49,22 @@ def sides(link: str) -> list[str]:
     return [side for side in ("_from", "_to") if {*grammar()[side].split("|")} & {*spoken(link).split()}]
 
 
+@lru_cache(maxsize=1000)
+def _legs(description: Description, start: str) -> dict[str, list[Leg]]:
+    """By their ends."""
+    found: dict[str, list[Leg]] = {}
+    for step in (step for way in description.ways[start].values() for step in way):
+        found.setdefault(step.end, []).append(Leg.of((step,)))
+    return found
+
+
 @dataclass
 class Routes:
     description: Description
     named: Collection[str]
     """The links and entities that the question has a word for."""
+    among: Collection[str]
+    """The entities that a route may pass."""
     _found: dict[tuple[Kind, Kind], list[Route]] = field(default_factory=dict)
 
     def between(self, start: Kind, end: Kind) -> list[Route]:
@@ -71,7 +82,7 @@ class Routes:
 
     def rivals(self, leg: Leg) -> int:
         """How many links join its two ends."""
-        return sum(step.end in leg.end for way in self.description.ways[leg.start[0]].values() for step in way)
+        return sum(len(_legs(self.description, leg.start[0]).get(end, ())) for end in leg.end)
 
     def _strangeness(self, route: Route) -> float:
         return sum(
@@ -80,10 +91,9 @@ class Routes:
         )
 
     def _from(self, passed: Kind, end: Kind) -> Iterator[Route]:
-        by_end: dict[str, list[Leg]] = {}
-        for step in (step for way in self.description.ways[passed[-1]].values() for step in way):
-            by_end.setdefault(step.end, []).append(Leg.of((step,)))
-        for entity, legs in by_end.items():
+        for entity, legs in _legs(self.description, passed[-1]).items():
+            if entity not in self.among and entity not in end:
+                continue
             steps: list[tuple[Leg, ...]]
             if entity == passed[-1]:  # Only a word can say how two things of one kind are linked.
                 steps = [(leg,) for leg in legs if leg.link in self.named and not passed[1:]]

@@ -58,7 +58,7 @@ class Search:
 
     @cached_property
     def routes(self) -> Routes:
-        return Routes(self.phrasing.description, self.phrasing.named)
+        return Routes(self.phrasing.description, self.phrasing.named, self.phrasing.entities)
 
     @cached_property
     def words(self) -> list[list[Word]]:

@@ -217,15 +217,7 @@ def _by_its_letters(piece: Key, known: Vocabulary) -> list[Sense]:
 
 def _opens(said: list[str], at: int) -> bool:
     """As in "and when did they join", and unlike "the years when it rained"."""
-    return said[at - 1] in ("and", ",", "?", ".") and "".join(said[at + 1 : at + 2]) in (
-        "is",
-        "are",
-        "was",
-        "were",
-        "do",
-        "does",
-        "did",
-    )
+    return said[at - 1] in ("and", ",", "?", ".") and lexicon.lemma("".join(said[at + 1 : at + 2])) in ("be", "do")
 
 
 def _of_any_question(piece: Key) -> list[Sense]:

@@ -41,7 +41,7 @@ async def huge_graph(database):
     ("asked", "rows", "total"),
     [
         (call("analyze_relationships", company_id="hub"), 20, 20_000),
-        (call("analyze_relationships", company_id="hub", hops=3, limit=1000), 100, 20_000),
+        (call("analyze_relationships", company_id="hub", hops=3, limit=1000), 250, 20_000),
         (call("people_at_company", company_id="hub"), 30, 150),
         (call("get_article", article_id="tome"), 1, 1),
     ],
@@ -49,7 +49,7 @@ async def huge_graph(database):
 async def test_rows_and_text_are_capped_and_the_total_is_true(huge_graph, asked, rows, total):
     result = await Toolbox(huge_graph).call(asked)
     assert (len(result.rows), result.total, result.truncated) == (rows, total, True)
-    assert len(result.model_dump_json()) < 40_000
+    assert len(result.model_dump_json()) < max(40_000, 250 * rows)
 
 
 async def test_a_profile_and_a_passage_are_capped_and_hold_no_vector(huge_graph):

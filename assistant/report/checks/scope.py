@@ -10,12 +10,12 @@ from assistant.report.checks.measures import BY_DATE, SIZES, fields_at, is_only_
 from assistant.report.checks.terms import UNKNOWN
 from assistant.report.checks.words import HEDGES, OPINION, ORDINALS, key, root, wordset
 from assistant.report.support import Rank
+from assistant.tools.selection import MAX_ASKED_ROWS
 
 _HIGHEST = wordset("largest biggest highest greatest most top leading leads leader first latest newest best")
 _LOWEST = wordset("smallest lowest fewest least oldest earliest last bottom worst")
 _RANKING = wordset("ranks ranked rank ranking comes place")
 _ADD_SUPPORT = "Add the rank to the support, as in `highest(r1, column)` or `rank(r1.2, r1, column)`."
-_LONGEST_TOP = 250
 
 
 def check_scope(case: Case) -> None:
@@ -222,7 +222,7 @@ def _places_claimed(case: Case, place: int, named: int) -> tuple[int, float]:
     is_after_its_noun = [sentence.word(place - 2), sentence.word(place - 1)] == ["with", "the"]
     for other in (place - 1, place + 1, *[place - 4] * is_after_its_noun):  # As in "the 50 firms with the most".
         quantity = case.items[other].quantity if 0 <= other < len(case.items) else None
-        if quantity and not quantity.unit and 1 <= quantity.value <= _LONGEST_TOP and other not in case.confirmed:
+        if quantity and not quantity.unit and 1 <= quantity.value <= MAX_ASKED_ROWS and other not in case.confirmed:
             if named:
                 case.settle(other)
             return int(quantity.value) if sentence.word(place) in ("number", "no", "#") else 1, quantity.value
